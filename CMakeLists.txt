@@ -43,6 +43,9 @@ target_link_options(canreach_settings INTERFACE -Wl,--as-needed)
 if(CANREACH_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_compile_options(canreach_settings INTERFACE ${sanitizers} -O1 -fno-omit-frame-pointer)
+  # An empty list ends at NULL + 0, which only clang reports.
+  target_compile_options(canreach_settings INTERFACE
+                         $<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
   target_link_options(canreach_settings INTERFACE ${sanitizers})
 endif()
 

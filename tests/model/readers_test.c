@@ -1,7 +1,6 @@
-/* AIGER and BTOR2, and what every reader does with damaged input. */
+/* AIGER and BTOR2. */
 #include "support/test.h"
 
-#include "base/random.h"
 #include "model/run.h"
 
 #include <glib.h>
@@ -115,64 +114,6 @@ static void btor2_operators_are_right(void **state)
     }
 }
 
-static void mutate(struct rng *rng, GString *text)
-{
-    size_t at = rng_below(rng, (uint32_t)text->len), from = rng_below(rng, (uint32_t)text->len);
-    size_t wanted = 1 + rng_below(rng, 12), length = MIN(wanted, text->len - from);
-    g_autofree char *piece = g_memdup2(text->str + from, length);
-    switch (rng_below(rng, 5)) {
-    case 0:
-        text->str[at] = (char)rng_next(rng);
-        break;
-    case 1:
-        text->str[at] = "0123456789-"[rng_below(rng, 11)];
-        break;
-    case 2:
-        g_string_erase(text, (gssize)from, (gssize)MIN(length, text->len - 1));
-        break;
-    case 3:
-        text->str[at] = *piece;
-        break;
-    default:
-        g_string_insert_len(text, (gssize)at, piece, (gssize)length);
-    }
-}
-
-/* Damaged input gives a model that can be checked, or an error with a place. */
-static void damage_never_crashes(void **state)
-{
-    (void)state;
-    static const char *const samples[] = {
-        binary_counter, memory,
-        "aag 3 1 1 0 1 1 1 1 1\n2\n4 7 4\n4\n1\n1\n5\n2\n6 5 3\ni0 a\nj0 b\nc\nnote\n",
-        "MODULE m(p,q) VAR v:{a,b,1}; w:word[3]; ASSIGN next(v):=case p:{a,1};TRUE:v;esac; "
-        "next(w):=w+0ud3_1;"
-        " DEFINE q.d:=w[1:0]::w; FAIRNESS running MODULE main VAR i:0..2; t:array 0..2 of boolean;"
-        " x:process m(t[i],self); INIT i=0 TRANS next(i) in 0..1 union 2 SPEC AG(t[1]->E[i<2 U "
-        "x.v=a])"
-        " LTLSPEC G[0,2] t[0] U i*2 mod 3=toint(d) INVARSPEC count(t[0],t[2])<=max(i,1)"};
-    unsigned accepted = 0, rounds = 12000;
-    for (uint64_t seed = 0; seed < rounds; seed++) {
-        struct rng rng = {seed};
-        struct diags *diags = diags_new(arena_new());
-        struct budget budget = {.seconds = 0.02, .jobs = 1};
-        g_autoptr(GString) text = g_string_new(samples[seed % G_N_ELEMENTS(samples)]);
-        for (uint32_t i = seed < G_N_ELEMENTS(samples) ? 0 : 1 + rng_below(&rng, 2); i--;)
-            mutate(&rng, text);
-        const struct source *source = source_from_text(diags, "model", text->str, text->len);
-        budget_start(&budget);
-        struct model *model = source ? model_from_source(diags, source, &budget) : NULL;
-        if (model)
-            results_free(model_prove(model, &(struct prove_options){{.limits = {&budget}}}, diags));
-        else if (source &&
-                 (seed < G_N_ELEMENTS(samples) || !diags->error_count || !diags->list.items[0].at))
-            fail_msg("seed %lu: %s", seed, test_errors(diags));
-        accepted += model && !model->unread;
-        arena_free(diags->arena);
-    }
-    assert_in_range(accepted, rounds / 50, rounds / 2);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -180,7 +121,6 @@ int main(void)
         test_with_diags(a_cut_off_binary_file_is_refused),
         test_with_diags(btor2_means_what_it_says),
         test_with_diags(btor2_operators_are_right),
-        cmocka_unit_test(damage_never_crashes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

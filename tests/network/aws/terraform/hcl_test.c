@@ -1,6 +1,5 @@
 #include "support/test.h"
 
-#include "base/random.h"
 #include "network/aws/terraform/hcl/eval.h"
 
 #include <string.h>
@@ -171,54 +170,6 @@ static void errors_have_positions(void **state)
     }
 }
 
-static void mutate(GString *text, struct rng *rng)
-{
-    static const char marks[] = "\"${}%~[]()*.,:?=<>-\\\n#/ 019ax";
-    uint32_t at = rng_below(rng, (uint32_t)text->len), other = rng_below(rng, (uint32_t)text->len);
-    size_t length = 1 + rng_below(rng, 8);
-    switch (rng_below(rng, 4)) {
-    case 0:
-        text->str[at] = marks[rng_below(rng, sizeof marks - 1)];
-        break;
-    case 1:
-        g_string_erase(text, at, (gssize)MIN(length, text->len - at - 1));
-        break;
-    case 2:
-        g_string_insert_len(text, at, text->str + other, (gssize)MIN(length, text->len - other));
-        break;
-    default:
-        g_string_truncate(text, rng_below(rng, 8) ? text->len : at + 1);
-    }
-}
-
-/* Whatever the text, it is either a tree that evaluates, or one error with a position. */
-static void mutants_parse_or_are_refused(void **state)
-{
-    g_auto(GStrv) lines = g_strsplit(source_read(*state, cases_path)->text, "],\n", -1);
-    unsigned parsed = 0, rounds = 20000;
-    for (uint64_t seed = 0; seed < rounds; seed++) {
-        struct rng rng = {seed};
-        g_autoptr(GString) text = g_string_new(NULL);
-        g_string_printf(text, "b \"l\" {\nx = %s]\n}",
-                        lines[rng_below(&rng, g_strv_length(lines))]);
-        for (uint32_t n = 1 + rng_below(&rng, 2); n > 0; n--)
-            mutate(text, &rng);
-        struct diags *diags = diags_new(arena_new());
-        struct source *source = source_from_text(diags, "a.tf", text->str, text->len);
-        const struct hcl_block *file = source ? hcl_parse(diags->arena, source, diags) : NULL;
-        assert_int_equal(diags->error_count, !file);
-        if (file) {
-            parsed++;
-            hcl_block_references(diags->arena, file, &(string_vec){0});
-            hcl_eval_member(new_scope(diags->arena), file, "b");
-        } else if (source) {
-            assert_ptr_equal(sources_find(diags->sources, diags->list.items[0].at), source);
-        }
-        arena_free(diags->arena);
-    }
-    assert_in_range(parsed, rounds / 10, rounds - rounds / 10);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,7 +180,6 @@ int main(void)
         test_with_diags(dynamic_blocks_expand),
         test_with_diags(references_are_spelt_as_in_a_plan),
         test_with_diags(errors_have_positions),
-        test_with_diags(mutants_parse_or_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,1 @@
+../../../../examples/rollout/acl/after.yaml

@@ -1,0 +1,1 @@
+../../../../examples/aws/web-stack.yaml

@@ -1,0 +1,1 @@
+../../../../examples/rollout/gateway/after.yaml

@@ -1,0 +1,1 @@
+../../../../examples/aws/stacks/network.yaml

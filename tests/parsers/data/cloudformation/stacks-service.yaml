@@ -1,0 +1,1 @@
+../../../../examples/aws/stacks/service.yaml

@@ -1,0 +1,1 @@
+../../../../examples/rollout/core/after.yaml

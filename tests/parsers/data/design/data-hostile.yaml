@@ -1,0 +1,1 @@
+../../../../tests/report/data/hostile.yaml

@@ -1,0 +1,1 @@
+../../../../examples/designs/office.yaml

@@ -1,0 +1,1 @@
+../../../../examples/diff/after.yaml

@@ -1,0 +1,1 @@
+../../../../tests/network/aws/terraform/data/estate/modules/site/main.tf
