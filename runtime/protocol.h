@@ -1,5 +1,10 @@
 /* What the driver (src/program/) and the runtime inside the program under test say to each other:
- * one block of shared memory, whose descriptor is named by an environment variable. */
+ * one block of shared memory, whose descriptor is named by an environment variable.
+ *
+ * Witnesses and snapshots hold the runtime that made them, and a program built with
+ * AddressSanitizer holds its fork server, so a driver meets the runtimes of all earlier releases.
+ * Nothing here may therefore change its place, size, value or meaning. An enum may grow at its end;
+ * so may the control block, by fields that an earlier runtime can ignore or leave zero. */
 #ifndef PROTOCOL_H
 #define PROTOCOL_H
 

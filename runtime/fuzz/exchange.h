@@ -11,6 +11,7 @@
 #define HARNESS_LIBRARY "libcanreach-harness.a"
 
 enum {
+    EXCHANGE_VERSION = 1, /* a program built with AddressSanitizer may hold an earlier worker */
     FUZZ_MAX_INPUT = 1 << 22,
     FUZZ_MAX_TOKEN = 128,
     FUZZ_MAX_MOVES = 1 << 18,
@@ -58,6 +59,7 @@ struct fuzz_counts {
 };
 
 struct exchange {
+    uint32_t version;
     struct fuzz_settings settings;
     struct fuzz_counts counts;
     struct ring to_worker, to_driver;

@@ -1,7 +1,8 @@
 #include "program/compiler.h"
 
 #include "program/fuzz/flags.h"
-#include "program/target.h"
+#include "program/runtime.h"
+#include "protocol.h"
 
 #include <glib.h>
 #include <string.h>

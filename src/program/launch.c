@@ -50,22 +50,15 @@ struct launch *launch_new(const struct target *target, enum mode mode,
     return launch_in_file(target, memfd_create("control", MFD_CLOEXEC), mode, settings);
 }
 
-static const char *prepended(struct arena *arena, const char *name, const char *first)
-{
-    const char *old = g_getenv(name);
-    return arena_printf(arena, "%s=%s%s%s", name, first, old && *old ? ":" : "", old ? old : "");
-}
-
 static string_vec variables_for(const struct target *target)
 {
     struct arena *arena = target->diags->arena;
-    g_autofree char *folder = g_path_get_dirname(target->runtime);
     string_vec variables = {0};
     vec_push(arena, &variables, arena_printf(arena, CONTROL_VARIABLE "=%d", CONTROL_DESCRIPTOR));
     if (target->forks)
         return variables;
-    vec_push(arena, &variables, prepended(arena, "LD_LIBRARY_PATH", folder));
-    vec_push(arena, &variables, "LD_PRELOAD=" RUNTIME_LIBRARY);
+    /* It then stands for the one that the program was linked with, which need not exist. */
+    vec_push(arena, &variables, "LD_PRELOAD=" RUNTIME_AS_LOADED);
     vec_push(arena, &variables, "LD_BIND_NOW=1");
     /* Otherwise the kernel writes to the program's memory, which is protected. */
     vec_push(arena, &variables, "GLIBC_TUNABLES=glibc.pthread.rseq=0");
@@ -97,8 +90,10 @@ static bool spawn(struct launch *launch, string_vec *command, char **environment
     return g_spawn_async_with_pipes_and_fds(
                target->directory, command->items, (const char *const *)environment,
                flags | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, GINT_TO_POINTER(quiet), -1, -1,
-               quiet ? launch->error_file : -1, &launch->control_file, &(int){CONTROL_DESCRIPTOR},
-               1, &launch->pid, NULL, NULL, NULL, &error) ||
+               quiet ? launch->error_file : -1,
+               (int[]){launch->control_file, target->runtime->file},
+               (int[]){CONTROL_DESCRIPTOR, RUNTIME_DESCRIPTOR}, 2, &launch->pid, NULL, NULL, NULL,
+               &error) ||
            diag_error(target->diags, NO_SPAN, "%s", error->message);
 }
 

@@ -18,6 +18,8 @@ const char *module_path(const struct target *target, const struct module *module
     struct arena *arena = target->diags->arena;
     const char *path =
         arena_strndup(arena, module->path, strnlen(module->path, sizeof module->path));
+    if (strcmp(path, RUNTIME_AS_LOADED) == 0)
+        return RUNTIME_LIBRARY;
     return !*path ? target->path
            : !strchr(path, '/')
                ? path

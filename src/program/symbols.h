@@ -10,7 +10,7 @@ struct symbols;
 /* Of the modules that the control block lists. It, and all that it returns, live in `arena`. */
 struct symbols *symbols_open(struct arena *arena, const struct target *target,
                              const struct control *control);
-/* The file of a module; the executable's has no name of its own. */
+/* The file of a module, or only a name for the runtime and the kernel's, which have none. */
 const char *module_path(const struct target *target, const struct module *module);
 
 /* Appends the frames of a return address: the inlined ones first. */

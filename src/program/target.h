@@ -3,7 +3,7 @@
 #define PROGRAM_TARGET_H
 
 #include "base/budget.h"
-#include "base/diag.h"
+#include "program/runtime.h"
 #include "protocol.h"
 
 struct target {
@@ -12,7 +12,7 @@ struct target {
     const char *const *argv;
     const char *directory; /* where it runs */
     const char *identity;  /* changes when it is rebuilt */
-    const char *runtime;
+    const struct runtime *runtime;
     bool instrumented; /* built by `canreach cc` */
     bool sanitized;    /* it has a sanitizer's runtime, which cannot live with ours */
     bool forks;        /* and so has a fork server, which can fuzz and replay it */
@@ -22,11 +22,10 @@ struct target {
 /* Finds and checks the executable. The result lives in the arena of `diags`. Returns NULL after
  * reporting an error. */
 struct target *target_open(struct diags *diags, const char *const *argv);
-/* The same, for a program that was run before, perhaps from elsewhere. */
+/* The same, with no runtime, for a program that was run before. If the one at `path` is gone or
+ * has another identity, it is looked for from here as its arguments name it. */
 struct target *target_reopen(struct diags *diags, const char *path, const char *const *argv,
-                             const char *directory);
-/* A file that is installed with the runtime. Returns NULL after reporting an error. */
-const char *runtime_path(struct diags *diags, const char *name);
+                             const char *directory, const char *identity);
 
 struct launch {
     const struct target *target;

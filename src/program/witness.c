@@ -79,22 +79,27 @@ json_t *witness_to_json(const struct target *target, const struct witness *witne
                               json_pack("[III]", (json_int_t)move->thread,
                                         (json_int_t)move->variant, (json_int_t)move->events));
     g_autofree char *input = g_base64_encode(witness->input, witness->input_size);
-    return json_pack(
-        "{s:i, s:s, s:o, s:s, s:o, s:o, s:{s:b, s:b, s:b, s:b, s:b, s:I, s:I, s:f}, s:o, s:s, s:o}",
-        "canreach_witness", WITNESS_VERSION, "kind",
-        witness->kind ? failure_name(witness->kind) : "", "program", json_from_bytes(target->path),
-        "identity", target->identity, "directory", json_from_bytes(target->directory), "arguments",
-        arguments, "settings", "exit_is_failure", s->exit_is_failure, "allow_races", s->allow_races,
-        "no_spurious", s->no_spurious, "patient", s->patient, "quick_reuse", s->quick_reuse,
-        "heap_limit", (json_int_t)s->heap_limit, "max_events", (json_int_t)s->max_events,
-        "step_seconds", s->step_seconds, "input_path",
-        json_from_bytes(witness->input_path ? witness->input_path : ""), "input", input, "moves",
-        moves);
+    return json_pack("{s:i, s:s, s:o, s:s, s:s, s:o, s:o, s:{s:b, s:b, s:b, s:b, s:b, s:I, s:I, "
+                     "s:f}, s:o, s:s, s:o}",
+                     "canreach_witness", WITNESS_VERSION, "kind",
+                     witness->kind ? failure_name(witness->kind) : "", "program",
+                     json_from_bytes(target->path), "identity", target->identity, "runtime",
+                     runtime_identity(target->diags->arena, target->runtime), "directory",
+                     json_from_bytes(target->directory), "arguments", arguments, "settings",
+                     "exit_is_failure", s->exit_is_failure, "allow_races", s->allow_races,
+                     "no_spurious", s->no_spurious, "patient", s->patient, "quick_reuse",
+                     s->quick_reuse, "heap_limit", (json_int_t)s->heap_limit, "max_events",
+                     (json_int_t)s->max_events, "step_seconds", s->step_seconds, "input_path",
+                     json_from_bytes(witness->input_path ? witness->input_path : ""), "input",
+                     input, "moves", moves);
 }
 
 const char *witness_text(const struct target *target, const struct witness *witness)
 {
     json_t *root = witness_to_json(target, witness);
+    struct packed_runtime packed = runtime_pack(target->diags->arena, target->runtime);
+    g_autofree char *code = g_base64_encode(packed.bytes, packed.size);
+    json_object_set_new(root, "runtime_code", json_string_nocheck(code));
     g_autofree char *text = json_dumps(root, JSON_COMPACT);
     json_decref(root);
     return arena_printf(target->diags->arena, "%s\n", text);
@@ -148,15 +153,6 @@ static const char *const *read_arguments(struct arena *arena, json_t *list)
     return argv[0] ? argv : NULL;
 }
 
-/* A witness and its program may have been moved together, to another checkout or machine. */
-static struct target *find_program(struct diags *diags, const char *path, const char *const *argv,
-                                   const char *directory)
-{
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && g_file_test(directory, G_FILE_TEST_IS_DIR))
-        return target_reopen(diags, path, argv, directory);
-    return target_open(diags, argv);
-}
-
 struct target *witness_from_json(struct diags *diags, span at, json_t *root, const char *name,
                                  struct witness *witness)
 {
@@ -187,14 +183,27 @@ struct target *witness_from_json(struct diags *diags, span at, json_t *root, con
     witness->input = arena_defer(arena, g_free, g_base64_decode(input, &witness->input_size));
     witness->input_size = MIN(witness->input_size, MAX_INPUT_BYTES);
     witness->move_count = MIN(witness->move_count, MAX_MOVES);
-    struct target *target = find_program(diags, bytes_from_json(arena, program), argv,
-                                         bytes_from_json(arena, directory));
+    struct target *target = target_reopen(diags, bytes_from_json(arena, program), argv,
+                                          bytes_from_json(arena, directory), identity);
     if (target && strcmp(target->identity, identity) != 0) {
         diag_error(diags, at, "%s belongs to another binary: %s has been rebuilt or replaced", name,
                    argv[0]);
         return NULL;
     }
     return target;
+}
+
+const char *run_runtime(json_t *run)
+{
+    return json_string_value(json_object_get(run, "runtime"));
+}
+
+static const struct runtime *read_runtime(struct diags *diags, json_t *root, const char *path)
+{
+    const char *code = json_string_value(json_object_get(root, "runtime_code"));
+    size_t size = 0;
+    g_autofree void *bytes = g_base64_decode(code ? code : "", &size);
+    return runtime_unpack(diags, path, (struct packed_runtime){bytes, size}, run_runtime(root));
 }
 
 struct target *witness_read(struct diags *diags, const char *path, struct witness *witness)
@@ -211,6 +220,7 @@ struct target *witness_read(struct diags *diags, const char *path, struct witnes
         return NULL;
     }
     struct target *target = witness_from_json(diags, source_span(source, 0), root, path, witness);
+    bool whole = target && (target->runtime = read_runtime(diags, root, path));
     json_decref(root);
-    return target;
+    return whole ? target : NULL;
 }

@@ -32,10 +32,13 @@ const char *witness_text(const struct target *target, const struct witness *witn
 struct target *witness_read(struct diags *diags, const char *path, struct witness *witness);
 
 /* A witness with no failure says how a program is run, which snapshots need too. `name` is the
- * file's, for errors. */
+ * file's, for errors. The JSON only names the runtime, so the target has none. */
 json_t *witness_to_json(const struct target *target, const struct witness *witness);
 struct target *witness_from_json(struct diags *diags, span at, json_t *root, const char *name,
                                  struct witness *witness);
+
+/* The identity of the runtime that such JSON names, or NULL. */
+const char *run_runtime(json_t *run);
 
 /* Paths and arguments are bytes, and JSON's strings are not, so they are escaped as in C. */
 json_t *json_from_bytes(const char *text);

@@ -94,6 +94,8 @@ static void try_first_inputs(void)
 void search_main(void)
 {
     exchange = exchange_of(control);
+    if (exchange->version != EXCHANGE_VERSION)
+        host_abort("it was built by another version of canreach; rebuild it to fuzz it");
     search.rng.state = mix64(control->seed);
     sites_init();
     if (exchange->settings.probing)

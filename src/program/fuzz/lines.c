@@ -63,8 +63,8 @@ static void add_module(struct statements *all, const struct target *target,
 {
     const char *path = module_path(target, module);
     struct binary binary;
-    bool ours = binary_read(target->diags->arena, path, &binary) && binary.has_coverage &&
-                !g_str_has_suffix(path, RUNTIME_LIBRARY);
+    bool ours =
+        *path == '/' && binary_read(target->diags->arena, path, &binary) && binary.has_coverage;
     int file = ours ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)
         return;

@@ -16,6 +16,7 @@ struct worker *worker_new(struct campaign *campaign, int number, struct fuzz_set
         return NULL;
     struct worker *worker = g_new(struct worker, 1);
     *worker = (struct worker){campaign, number, launch, exchange_of(launch->control)};
+    worker->exchange->version = EXCHANGE_VERSION;
     worker->exchange->settings = settings;
     launch->control->seed = mix64(campaign->budget->seed) + (unsigned)number;
     if (campaign->input_path)

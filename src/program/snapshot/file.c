@@ -9,7 +9,7 @@
 #include <zstd.h>
 
 #define MAGIC "canreach snapshot\n"
-enum { SNAPSHOT_VERSION = 1, MAGIC_SIZE = sizeof MAGIC - 1, LEAD_SIZE = MAGIC_SIZE + 8 };
+enum { SNAPSHOT_VERSION = 1, MAGIC_SIZE = sizeof MAGIC - 1, LEAD_SIZE = MAGIC_SIZE + 12 };
 enum { CHECKSUM_SIZE = sizeof(XXH128_canonical_t), MAX_CHAIN = 10000, COMPRESSION_LEVEL = 1 };
 
 static void release_json(void *value)
@@ -116,6 +116,7 @@ static bool state_from_json(struct arena *arena, json_t *json, struct image_stat
 struct link {
     struct snapshot snapshot;
     const char *path, *base_checksum;
+    struct packed_runtime runtime;
     const char *packed;
     size_t packed_size;
 };
@@ -155,7 +156,7 @@ static bool read_link(struct diags *diags, const char *path, struct link *link)
     arena_defer(diags->arena, (void (*)(void *))g_mapped_file_unref, file);
     const char *bytes = g_mapped_file_get_contents(file);
     size_t size = g_mapped_file_get_length(file);
-    uint32_t numbers[2];
+    uint32_t numbers[3];
     if (size < MAGIC_SIZE || memcmp(bytes, MAGIC, MAGIC_SIZE) != 0)
         return refuse(diags, path, "is not a snapshot");
     if (size < LEAD_SIZE + CHECKSUM_SIZE)
@@ -168,10 +169,13 @@ static bool read_link(struct diags *diags, const char *path, struct link *link)
     if (GUINT32_FROM_LE(numbers[0]) != SNAPSHOT_VERSION)
         return refuse(diags, path, "is from a later version of canreach");
     size_t header_size = MIN(GUINT32_FROM_LE(numbers[1]), end - LEAD_SIZE);
+    const char *runtime = bytes + LEAD_SIZE + header_size;
+    size_t runtime_size = MIN(GUINT32_FROM_LE(numbers[2]), end - LEAD_SIZE - header_size);
     *link = (struct link){{.checksum = checksum_text(diags->arena, &checksum), .file_size = size},
                           path,
-                          .packed = bytes + LEAD_SIZE + header_size,
-                          .packed_size = end - LEAD_SIZE - header_size};
+                          .runtime = {runtime, runtime_size},
+                          .packed = runtime + runtime_size,
+                          .packed_size = end - LEAD_SIZE - header_size - runtime_size};
     return read_header(diags, bytes + LEAD_SIZE, header_size, link);
 }
 
@@ -215,8 +219,11 @@ static struct snapshot *assemble(struct diags *diags, const link_vec *chain)
 {
     struct snapshot *snapshot = &chain->items->snapshot;
     bool whole = true;
-    VEC_EACH (link, chain)
+    VEC_EACH (link, chain) {
         whole = whole && apply(diags, link, &snapshot->image);
+        if (!snapshot->runtime.size)
+            snapshot->runtime = link->runtime;
+    }
     arena_defer(diags->arena, g_free, snapshot->image.pages);
     return whole ? snapshot : NULL;
 }
@@ -252,26 +259,27 @@ static json_t *base_to_json(const char *path, const char *base, const char *chec
                      "checksum", checksum);
 }
 
-/* Turns `*image` into a difference, and names the base in the header. */
+/* Turns `*own` into a difference, and names the base in the header. */
 static bool subtract_base(struct diags *diags, const char *path, const char *base, json_t *header,
-                          struct image *image)
+                          struct snapshot *own)
 {
     link_vec chain = {0};
     if (!read_chain(diags, base, &chain))
         return false;
-    g_autofree char *own = realpath(path, NULL);
+    g_autofree char *real = realpath(path, NULL);
     VEC_EACH (link, &chain) {
         g_autofree char *other = realpath(link->path, NULL);
-        if (g_strcmp0(own, other) == 0)
+        if (g_strcmp0(real, other) == 0)
             return refuse(diags, path, "cannot be replaced by a difference that rests on it");
     }
     const struct snapshot *old = assemble(diags, &chain);
     if (!old)
         return false;
-    if (!json_equal(json_object_get(old->run, "identity"),
-                    json_object_get(json_object_get(header, "run"), "identity")))
+    if (!json_equal(json_object_get(old->run, "identity"), json_object_get(own->run, "identity")))
         return refuse(diags, base, "belongs to another binary");
-    *image = image_xor(diags->arena, *image, old->image);
+    own->image = image_xor(diags->arena, own->image, old->image);
+    if (g_strcmp0(run_runtime(own->run), run_runtime(old->run)) == 0)
+        own->runtime.size = 0;
     json_object_set_new(header, "base", base_to_json(path, base, old->checksum));
     return true;
 }
@@ -282,17 +290,18 @@ bool snapshot_write(struct diags *diags, const struct snapshot *snapshot, const 
     json_t *header = json_in_arena(
         diags->arena, json_pack("{s:O, s:O, s:o}", "run", snapshot->run, "libraries",
                                 snapshot->libraries, "state", state_to_json(&snapshot->state)));
-    struct image image = snapshot->image;
-    if (base && !subtract_base(diags, path, base, header, &image))
+    struct snapshot own = *snapshot;
+    if (base && !subtract_base(diags, path, base, header, &own))
         return false;
     g_autofree char *text = json_dumps(header, JSON_COMPACT);
-    size_t raw = image.count * sizeof *image.pages, room = ZSTD_compressBound(raw);
-    size_t size = LEAD_SIZE + strlen(text);
+    size_t raw = own.image.count * sizeof *own.image.pages, room = ZSTD_compressBound(raw);
+    size_t size = LEAD_SIZE + strlen(text) + own.runtime.size;
     g_autofree char *bytes = g_malloc(size + room + CHECKSUM_SIZE);
-    uint32_t numbers[] = {GUINT32_TO_LE(SNAPSHOT_VERSION), GUINT32_TO_LE((uint32_t)strlen(text))};
-    mempcpy(mempcpy(mempcpy(bytes, MAGIC, MAGIC_SIZE), numbers, sizeof numbers), text,
-            strlen(text));
-    size_t packed = ZSTD_compress(bytes + size, room, image.pages, raw, COMPRESSION_LEVEL);
+    uint32_t numbers[] = {GUINT32_TO_LE(SNAPSHOT_VERSION), GUINT32_TO_LE((uint32_t)strlen(text)),
+                          GUINT32_TO_LE((uint32_t)own.runtime.size)};
+    char *header_start = mempcpy(mempcpy(bytes, MAGIC, MAGIC_SIZE), numbers, sizeof numbers);
+    memcpy(mempcpy(header_start, text, strlen(text)), own.runtime.bytes, own.runtime.size);
+    size_t packed = ZSTD_compress(bytes + size, room, own.image.pages, raw, COMPRESSION_LEVEL);
     if (ZSTD_isError(packed))
         return diag_error(diags, NO_SPAN, "cannot compress %s: %s", path,
                           ZSTD_getErrorName(packed));

@@ -224,6 +224,7 @@ static void disconnect(struct session_handle *session)
     launch_free(session->launch);
     session->launch = NULL;
     session->control = NULL;
+    session->runtime = (struct packed_runtime){0};
 }
 
 static void end_process(struct session_handle *session)
@@ -339,6 +340,9 @@ static bool restore(struct session_handle *session, const struct snapshot *snaps
     if (session->control && !json_equal(session->run, snapshot->run))
         end_process(session);
     bool fresh = !session->control;
+    if (fresh && !(target->runtime = runtime_unpack(session->diags, path, snapshot->runtime,
+                                                    run_runtime(snapshot->run))))
+        return false;
     session->target = target;
     if ((!fresh || launch_session(session, target, &how, SESSION_WAIT)) &&
         session_ask(session, SESSION_WAIT) && check_libraries(session, snapshot, path) &&
@@ -367,12 +371,25 @@ bool session_restore(struct session_handle *session, const char *path)
     return restored;
 }
 
+static bool add_runtime(struct session_handle *session, struct snapshot *snapshot)
+{
+    if (!session->runtime.size) {
+        const struct runtime *runtime =
+            runtime_of_process(session->diags, session->control->session.pid);
+        if (!runtime)
+            return false;
+        session->runtime = runtime_pack(session->diags->arena, runtime);
+    }
+    snapshot->runtime = session->runtime;
+    return true;
+}
+
 bool session_save(struct session_handle *session, const char *path, const char *base)
 {
     struct diags *scratch = diags_new(arena_new());
     struct snapshot snapshot;
     bool saved = session_capture(session, scratch->arena, &snapshot) &&
-                 snapshot_write(scratch, &snapshot, path, base);
+                 add_runtime(session, &snapshot) && snapshot_write(scratch, &snapshot, path, base);
     end_scratch(session, scratch);
     return saved;
 }

@@ -12,6 +12,7 @@ struct session_handle {
     const char *name, *folder; /* or NULL */
     json_t *run;
     struct target *target;
+    struct packed_runtime runtime; /* of the process, once a save has needed it */
     struct control *control;
     struct launch *launch; /* if this driver started it */
     int turn;              /* the locked folder, or 0 */
