@@ -228,13 +228,24 @@ static void make_tables(struct cfn *cfn)
         *tables[i] = table_by_name(cfn->arena);
 }
 
+static struct stack *stack_around(struct aws_model *model, const struct node *node)
+{
+    struct cfn *cfn = open_reader(model);
+    make_tables(cfn);
+    return stack_new(cfn, file_new(cfn, sources_find(cfn->diags->sources, node->at), node));
+}
+
+void aws_put_access_scope(struct aws_model *model, const char *name, const struct node *scope,
+                          const char *doubt)
+{
+    struct stack *stack = stack_around(model, scope);
+    put_access_scope(stack->cfn, name, evaluate(&stack->scope, scope), doubt);
+}
+
 void aws_put_as_template(struct aws_model *model, struct aws_resource *resource, const char *id,
                          const struct node *properties)
 {
-    struct cfn *cfn = open_reader(model);
-    struct source *source = sources_find(cfn->diags->sources, properties->at);
-    make_tables(cfn);
-    struct stack *stack = stack_new(cfn, file_new(cfn, source, properties));
+    struct stack *stack = stack_around(model, properties);
     struct declaration declaration = {stack,
                                       resource->name,
                                       resource->type,
