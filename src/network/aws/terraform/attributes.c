@@ -23,17 +23,19 @@ static const struct hcl_value hole = {.kind = HCL_UNKNOWN, .open = true, .text =
 static const struct hcl_value after_apply = {
     .kind = HCL_UNKNOWN, .open = true, .text = "it uses a value that is known only after apply"};
 
-static bool has_hole(const struct node *unknown)
+const struct hcl_value tf_unmentioned = {.kind = HCL_NULL};
+
+bool tf_is_marked(const struct node *unknown)
 {
     NODE_EACH (item, unknown)
-        if (has_hole(item))
+        if (tf_is_marked(item))
             return true;
     return g_strcmp0(node_text(unknown), "true") == 0;
 }
 
 bool tf_is_open(const struct tf_instance *instance, const char *name)
 {
-    return has_hole(name ? node_get(instance->unknown, name) : instance->unknown);
+    return tf_is_marked(name ? node_get(instance->unknown, name) : instance->unknown);
 }
 
 static const struct node *item_at(const struct node *list, uint32_t index)
@@ -43,7 +45,7 @@ static const struct node *item_at(const struct node *list, uint32_t index)
 
 static hcl_ref with_holes(struct arena *arena, const struct node *known, const struct node *unknown)
 {
-    if (!has_hole(unknown))
+    if (!tf_is_marked(unknown))
         return hcl_from_json(arena, known);
     if (unknown->kind == NODE_LIST) {
         hcl_vec items = {0};
@@ -57,7 +59,7 @@ static hcl_ref with_holes(struct arena *arena, const struct node *known, const s
     NODE_EACH (item, node_is(known, NODE_MAP) ? known : NULL)
         vec_push(arena, &entries, (struct hcl_entry){item->key, hcl_from_json(arena, item)});
     NODE_EACH (item, unknown)
-        if (has_hole(item))
+        if (tf_is_marked(item))
             vec_push(
                 arena, &entries,
                 (struct hcl_entry){item->key, with_holes(arena, node_get(known, item->key), item)});
@@ -98,6 +100,16 @@ static bool same_meaning(const char *name, const char *a, const char *b)
     return parse_protocol(a, &left) && parse_protocol(b, &right) && left.low == right.low;
 }
 
+/* In a .tf.json file, one block need not be in a list. */
+static hcl_ref as_blocks(struct arena *arena, hcl_ref planned, hcl_ref written)
+{
+    if (planned->kind != HCL_LIST || written->kind != HCL_MAP)
+        return written;
+    hcl_vec one = {0};
+    vec_push(arena, &one, written);
+    return hcl_list(arena, &one, false);
+}
+
 static bool some_item_agrees(struct arena *arena, const char *name, hcl_ref item, hcl_ref list,
                              bool item_is_planned, uint32_t likeliest)
 {
@@ -117,6 +129,7 @@ bool tf_agrees(struct arena *arena, const char *name, hcl_ref planned, hcl_ref w
         return true;
     if (planned->kind == HCL_NUMBER && written->kind == HCL_NUMBER)
         return planned->number == written->number;
+    written = as_blocks(arena, planned, written);
     if (planned->kind == HCL_MAP && written->kind == HCL_MAP) {
         for (uint32_t i = 0; i < planned->count; i++)
             if (!tf_agrees(arena, planned->keys[i], planned->items[i],
@@ -219,6 +232,7 @@ static hcl_ref merge(const struct filling *f, const char *name, hcl_ref planned,
     written = written ? hcl_force(f->arena, written) : &hcl_null;
     if (written->kind == HCL_ERROR)
         written = hcl_unknown(f->arena, written->text);
+    f->instance->rests_on_files |= planned == &hole && written->kind != HCL_NULL;
     if (planned == &hole)
         return written->kind == HCL_NULL ? left_to_aws(f, name) : written;
     if (planned->kind == HCL_MAP) {
@@ -233,12 +247,14 @@ static hcl_ref merge(const struct filling *f, const char *name, hcl_ref planned,
     }
     if (planned->kind != HCL_LIST || !planned->count)
         return planned;
+    written = as_blocks(f->arena, planned, written);
     /* Matching takes quadratic time, which line numbers alone are not worth for long. */
     if (hcl_is_sequence(written) && planned->items[0]->kind == HCL_MAP &&
         (planned->open || planned->count <= MOST_PLACED))
         return merge_blocks(f, name, planned, written);
     if (!planned->open)
         return planned;
+    f->instance->rests_on_files = true;
     if (hcl_is_sequence(written))
         return written;
     hcl_vec items = {0};
@@ -260,7 +276,8 @@ typedef VEC(const struct node *) node_vec;
 /* The parts of the plan's configuration that may have given a value. */
 struct origin {
     node_vec expressions;
-    bool hidden; /* some of it comes from a dynamic block, which a plan does not describe */
+    bool hidden;  /* some of it comes from a dynamic block, which a plan does not describe */
+    bool is_flat; /* its blocks are one expression, so dynamic ones cannot be counted */
 };
 
 /* Nested blocks are listed one by one, but an attribute that holds blocks is one expression. */
@@ -268,6 +285,7 @@ static struct origin origin_of_field(struct arena *arena, struct origin blocks, 
 {
     struct origin origin = {.hidden = blocks.hidden};
     VEC_EACH (expression, &blocks.expressions) {
+        origin.is_flat |= (*expression)->kind != NODE_LIST;
         if ((*expression)->kind != NODE_LIST)
             vec_push(arena, &origin.expressions, *expression);
         else
@@ -282,13 +300,18 @@ static hcl_ref fill_hole(const struct filling *f, hcl_ref whole, const char *nam
                          struct origin origin)
 {
     string_vec references = {0};
-    VEC_EACH (expression, &origin.expressions)
+    VEC_EACH (expression, &origin.expressions) {
         tf_json_references(f->arena, *expression, &references);
-    if (origin.hidden)
+        /* The blocks that are listed would show, but for a dynamic one beside them. */
+        origin.hidden |= (*expression)->kind == NODE_LIST;
+    }
+    /* AWS fills in nothing in blocks that are one expression. */
+    if (origin.hidden || (origin.is_flat && !references.count))
         return tf_choose(f->instance, name, NULL, 1);
     hcl_ref value = tf_choose(f->instance, name, &references,
                               whole == &hole ? 0 : count_holes(whole, f->attribute, name));
-    return value ? value : left_to_aws(f, name);
+    value = value ? value : left_to_aws(f, name);
+    return value == &hcl_null && !origin.expressions.count ? &tf_unmentioned : value;
 }
 
 static hcl_ref fill(const struct filling *f, hcl_ref whole, const char *name, hcl_ref planned,
@@ -323,7 +346,7 @@ static hcl_ref resolve(struct tf_instance *instance, const char *name, hcl_ref u
     const struct tf_block *block = instance->block;
     struct filling f = {instance, tf_root_of(instance)->arena, name, unset};
     hcl_ref planned = tf_planned(instance, name);
-    if (tf_declared(block->module->call, block->name)) {
+    if (block->declared) {
         bool has_blocks = planned->kind == HCL_LIST && planned->count &&
                           planned->items[0]->kind == HCL_MAP && unset == &hcl_null;
         return planned->open || has_blocks ? merge(&f, name, planned, tf_written(instance, name))
@@ -331,9 +354,8 @@ static hcl_ref resolve(struct tf_instance *instance, const char *name, hcl_ref u
     }
     if (!planned->open)
         return planned;
-    const struct node *configured = tf_configured(block->module->call, block->name);
-    const struct node *expression = node_get(node_get(configured, "expressions"), name);
-    struct origin origin = {{&expression, expression != NULL}, .hidden = !configured};
+    const struct node *expression = node_get(node_get(block->configured, "expressions"), name);
+    struct origin origin = {{&expression, expression != NULL}, .hidden = !block->configured};
     return fill(&f, planned, name, planned, origin);
 }
 

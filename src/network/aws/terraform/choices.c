@@ -16,6 +16,7 @@ struct search {
     uint32_t mentions; /* of those */
     bool selective;    /* the expression may take only some of what it mentions */
     bool conditional;  /* it mentions known values, which may choose null instead */
+    bool in_new_vpc;   /* something that it mentions is in a VPC that does not exist yet */
     bool opaque;
     unsigned steps;
 };
@@ -73,6 +74,16 @@ static void add_known(struct search *search, hcl_ref value)
         add_known(search, value->items[i]);
 }
 
+static bool is_in_new_vpc(struct tf_instance *instance)
+{
+    struct tf_root *root = tf_root_of(instance);
+    hcl_ref id = hcl_get(instance->self, tf_is(instance, "aws_vpc") ? "id" : "vpc_id");
+    uint32_t number;
+    /* One that is only looked up, such as the default VPC, is not among these. */
+    return id && hcl_is_symbol(id, &number) &&
+           g_hash_table_contains(root->reader->by_id, root->symbols.items[number]);
+}
+
 static void add_attribute(struct search *search, struct tf_instance *instance, const char *name)
 {
     bool is_own_id = strcmp(name, "id") == 0 || strcmp(name, "arn") == 0;
@@ -87,6 +98,7 @@ static void add_attribute(struct search *search, struct tf_instance *instance, c
     }
     struct hcl_evaluator *evaluator = &search->root->evaluator;
     hcl_ref value = evaluator->depth++ < HCL_MAX_DEPTH ? hcl_get(instance->self, name) : NULL;
+    search->in_new_vpc |= value && is_in_new_vpc(instance);
     evaluator->depth--;
     uint32_t number;
     /* An address may be built into a longer text. */
@@ -203,6 +215,25 @@ static bool is_list(const char *name)
     return g_str_has_suffix(name, "s") || strcmp(name, "vpc_zone_identifier") == 0;
 }
 
+static bool takes_ids(const char *name)
+{
+    return types_for(name) ||
+           tf_matches(name, WORDS("id", "*_id", "*_ids", "*arn", "*arns", "*name", "*names",
+                                  "*identifier", "source", "destination", "resources", "elb",
+                                  "load_balancers", "launch_configuration", "version"));
+}
+
+/* A plan does not show a literal id in a list that also holds new ones. But all that a list names
+ * must be in one VPC, and nothing in a new VPC has an id yet. */
+static bool may_hold_literals(const struct tf_instance *instance, const char *name,
+                              const struct search *search)
+{
+    bool names_peers = g_str_has_suffix(instance->block->type, "_security_group") ||
+                       g_str_has_prefix(name, "source_");
+    return !search->in_new_vpc || strstr(name, "load_balancer_arns") ||
+           (names_peers && search->root->joins_vpcs);
+}
+
 static hcl_ref undecided(struct tf_root *root, const struct search *search)
 {
     struct hcl_value value = {.kind = HCL_UNKNOWN, .open = true, .text = root->advice};
@@ -223,23 +254,26 @@ hcl_ref tf_choose(struct tf_instance *instance, const char *name, const string_v
     struct tf_module *module = instance->block->module;
     struct search search = {root, types_for(name), holes > 0, .opaque = !references};
     if (references)
-        follow(&search, module, tf_configured(module->call, instance->block->name), references);
+        follow(&search, module, instance->block->configured, references);
     if (!search.opaque && !search.open.count && (!holes || !references->count))
         return NULL;
-    /* More holes than references: some come from dynamic blocks. */
-    search.opaque |= search.mentions < holes || !search.open.count;
+    /* Some holes may come from dynamic blocks, unless there is just one reference for each. */
+    search.opaque |= search.mentions < holes || !search.open.count || !takes_ids(name) ||
+                     (holes > 1 && (search.selective || search.mentions > holes ||
+                                    (is_list(name) && search.open.count > 1)));
     /* An attribute that is set to null may be a hole too, which AWS fills. */
     bool certain = !search.opaque && (holes || !search.conditional);
     bool single = search.open.count == 1 && (!is_list(name) || !search.known.count);
     bool all = is_list(name) && !search.selective && !search.conditional &&
                (!holes || (holes == 1 && !search.known.count));
-    if (!search.opaque && is_list(name))
-        instance->assumes_no_literals = true;
+    search.opaque |= is_list(name) && may_hold_literals(instance, name, &search);
     if (!certain || !(single || all))
         return undecided(root, &search);
     if (!is_list(name))
         return search.symbols.items[0];
     VEC_EACH (known, &search.known)
         vec_push(root->arena, &search.symbols, hcl_string(root->arena, *known));
+    if (search.opaque)
+        vec_push(root->arena, &search.symbols, undecided(root, &search));
     return hcl_list(root->arena, &search.symbols, true);
 }

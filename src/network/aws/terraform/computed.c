@@ -11,6 +11,8 @@ enum meaning {
     SERVICE_LIST,
     FIREWALL_STATUS,
     SUBNETS_VPC,
+    LATEST_VERSION,
+    DEFAULT_VERSION,
 };
 
 /* The first row that fits applies. */
@@ -29,6 +31,7 @@ static const struct computed {
      .other = "transit_gateway_attachment_id"},
     {NULL, "id", OWN_ID},
     {NULL, "arn", OWN_ID},
+    {NULL, "security_group_rule_id", OWN_ID},
     {"aws_eip", "allocation_id", OWN_ID},
     {"aws_spot_instance_request", "spot_instance_id", OWN_ID},
     {"aws_vpc_endpoint_service", "service_name", OWN_ID},
@@ -53,6 +56,8 @@ static const struct computed {
     {"aws_vpc_endpoint", "prefix_list_id", SERVICE_LIST},
     {"aws_networkfirewall_firewall", "firewall_status", FIREWALL_STATUS},
     {"aws_lb", "vpc_id", SUBNETS_VPC},
+    {"aws_launch_template", "latest_version", LATEST_VERSION},
+    {"aws_launch_template", "default_version", DEFAULT_VERSION},
 };
 
 const char *tf_id(struct tf_instance *instance)
@@ -159,6 +164,12 @@ static hcl_ref value_of(struct tf_instance *instance, const struct computed *row
         return provided_ipv6(instance);
     case SERVICE_LIST:
         return symbol_for(root, arena_printf(root->arena, "%s#prefix-list", id));
+    case DEFAULT_VERSION:
+        if (!instance->is_new && tf_attribute(instance, "update_default_version") != &hcl_true)
+            return NULL;
+        /* fall through */
+    case LATEST_VERSION:
+        return symbol_for(root, "$Latest");
     case FIREWALL_STATUS:
         return firewall_status(instance);
     case SUBNETS_VPC: {
@@ -170,7 +181,7 @@ static hcl_ref value_of(struct tf_instance *instance, const struct computed *row
     g_assert_not_reached();
 }
 
-hcl_ref tf_computed(struct tf_instance *instance, const char *name)
+static hcl_ref computed(struct tf_instance *instance, const char *name)
 {
     struct tf_root *root = tf_root_of(instance);
     const struct tf_type *type = instance->block->mapping;
@@ -187,4 +198,11 @@ hcl_ref tf_computed(struct tf_instance *instance, const char *name)
         if (strcmp(row->attribute, name) == 0 && (!row->type || tf_is(instance, row->type)))
             return value_of(instance, row);
     return NULL;
+}
+
+hcl_ref tf_computed(struct tf_instance *instance, const char *name)
+{
+    hcl_ref value = computed(instance, name);
+    tf_root_of(instance)->foresees |= value && !value->open && !strstr(name, "ipv6");
+    return value;
 }

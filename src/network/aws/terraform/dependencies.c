@@ -204,6 +204,26 @@ static struct tf_needs *find_needs(struct tf_instance *instance)
     return walk.needs;
 }
 
+static bool runs_commands(const struct tf_block *block)
+{
+    NODE_EACH (provisioner, node_get(block->configured, "provisioners"))
+        if (g_strcmp0(node_get_text(provisioner, "type"), "local-exec") == 0)
+            return true;
+    return false;
+}
+
+void tf_find_provisioned(struct tf_root *root)
+{
+    VEC_EACH (block, &root->blocks) {
+        if (!root->is_planned || !(*block)->instances.count || !runs_commands(*block))
+            continue;
+        (*block)->is_provisioned = true;
+        string_vec given = find_needs((*block)->instances.items[0])->names;
+        VEC_EACH (address, &given)
+            tf_block_at(root, *address)->is_provisioned = true;
+    }
+}
+
 void tf_set_dependencies(struct tf_instance *instance, struct aws_resource *resource)
 {
     struct tf_root *root = tf_root_of(instance);

@@ -8,6 +8,11 @@ bool tf_is_source(const char *path)
     return g_str_has_suffix(path, ".tf") || g_str_has_suffix(path, ".tofu");
 }
 
+bool tf_is_json_source(const char *path)
+{
+    return g_str_has_suffix(path, ".tf.json") || g_str_has_suffix(path, ".tofu.json");
+}
+
 static struct diags *diags_of(const struct tf_reader *reader)
 {
     return reader->model->reading->diags;
@@ -64,8 +69,8 @@ static void read_missing_files(struct tf_reader *reader, struct tf_folder *folde
         g_autofree char *path = strcmp(folder->path, ".") == 0
                                     ? g_strdup(name)
                                     : g_build_filename(folder->path, name, NULL);
-        if (!tf_is_source(name) || name[0] == '.' || file_named(folder, name) ||
-            !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        if (!(tf_is_source(name) || tf_is_json_source(name)) || name[0] == '.' ||
+            file_named(folder, name) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
             continue;
         struct source *source = source_read(diags_of(reader), path);
         if (source)
@@ -75,7 +80,10 @@ static void read_missing_files(struct tf_reader *reader, struct tf_folder *folde
 
 static char *stem_of(const struct source *source)
 {
-    return g_strndup(file_name(source), (gsize)(strrchr(source->path, '.') - file_name(source)));
+    const char *name = file_name(source);
+    char *stem = g_strndup(name, strlen(name) - (tf_is_json_source(name) ? strlen(".json") : 0));
+    *strrchr(stem, '.') = '\0';
+    return stem;
 }
 
 static bool is_override(const struct source *source)
@@ -87,8 +95,10 @@ static bool is_override(const struct source *source)
 /* OpenTofu reads a.tofu in place of a.tf. */
 static bool is_superseded(const struct tf_folder *folder, const struct source *source)
 {
-    g_autofree char *stem = stem_of(source), *other = g_strconcat(stem, ".tofu", NULL);
-    return g_str_has_suffix(source->path, ".tf") && file_named(folder, other);
+    g_autofree char *stem = stem_of(source);
+    g_autofree char *other =
+        g_strconcat(stem, ".tofu", tf_is_json_source(source->path) ? ".json" : "", NULL);
+    return strcmp(file_name(source), other) != 0 && file_named(folder, other);
 }
 
 static int compare_files(const void *left, const void *right)
@@ -106,15 +116,11 @@ static const struct hcl_block *overridden(struct arena *arena, const struct hcl_
     VEC_EACH (attribute, &override->attributes)
         vec_push(arena, &merged.attributes, *attribute);
     VEC_EACH (attribute, &original->attributes)
-        if (!hcl_find_attribute(override, attribute->name))
+        if (!hcl_has_member(override, attribute->name))
             vec_push(arena, &merged.attributes, *attribute);
-    VEC_EACH (block, &original->blocks) {
-        bool replaced = false;
-        VEC_EACH (other, &override->blocks)
-            replaced |= strcmp(hcl_block_kind(other), hcl_block_kind(block)) == 0;
-        if (!replaced)
+    VEC_EACH (block, &original->blocks)
+        if (!hcl_has_member(override, hcl_block_kind(block)))
             vec_push(arena, &merged.blocks, *block);
-    }
     VEC_EACH (block, &override->blocks)
         vec_push(arena, &merged.blocks, *block);
     return arena_copy(arena, &merged, sizeof merged);
@@ -172,6 +178,16 @@ static void declare_all(struct tf_reader *reader, struct tf_folder *folder,
     }
 }
 
+static const struct hcl_block *parse_file(struct tf_reader *reader, struct source *file)
+{
+    if (tf_is_source(file->path))
+        return hcl_parse(reader->arena, file, diags_of(reader));
+    const struct node *documents =
+        document_parse(reader->arena, file, diags_of(reader), reader->model->reading->budget);
+    return node_count(documents) ? hcl_parse_json(reader->arena, documents->items, diags_of(reader))
+                                 : NULL;
+}
+
 bool tf_parse_folder(struct tf_reader *reader, struct tf_folder *folder)
 {
     if (!folder->declared) {
@@ -179,9 +195,8 @@ bool tf_parse_folder(struct tf_reader *reader, struct tf_folder *folder)
         read_missing_files(reader, folder);
         vec_sort(&folder->files, compare_files);
         VEC_EACH (file, &folder->files) {
-            const struct hcl_block *body = is_superseded(folder, *file)
-                                               ? NULL
-                                               : hcl_parse(reader->arena, *file, diags_of(reader));
+            const struct hcl_block *body =
+                is_superseded(folder, *file) ? NULL : parse_file(reader, *file);
             if (body)
                 declare_all(reader, folder, body, is_override(*file));
         }
@@ -273,11 +288,15 @@ void tf_attach_folder(struct tf_root *root, struct tf_folder *folder)
 {
     detach(root->top->call);
     g_hash_table_remove_all(root->memo);
-    VEC_EACH (instance, &root->instances)
+    VEC_EACH (instance, &root->instances) {
         (*instance)->memo = NULL;
+        (*instance)->rests_on_files = false;
+    }
     root->evaluator = (struct hcl_evaluator){
         root->arena, root->reader->model->reading->budget, folder ? folder->path : NULL,
         BASE_FUEL + FUEL_PER_INSTANCE * (int64_t)root->instances.count};
     if (folder)
         attach(root, root->top->call, folder, "", installed_modules(root, folder));
+    VEC_EACH (block, &root->blocks)
+        (*block)->declared = tf_declared((*block)->module->call, (*block)->name);
 }

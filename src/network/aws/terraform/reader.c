@@ -65,8 +65,12 @@ static enum aws_use read_document(void *state, struct source *source, const stru
     struct tf_reader *reader = state;
     struct reading *reading = reader->model->reading;
     const char *reason = refusal(document);
-    if (!reason && !is_plan(document) && !is_shown_state(document) && !is_raw_state(document))
-        return AWS_UNRELATED;
+    if (!reason && !is_plan(document) && !is_shown_state(document) && !is_raw_state(document)) {
+        if (!tf_is_json_source(source->path))
+            return AWS_UNRELATED;
+        tf_add_source(reader, source);
+        return AWS_KEPT;
+    }
     /* State holds passwords and keys, which must not be quoted beside an error. */
     if (source->text)
         source_drop_text(reading->diags->sources, source);

@@ -9,6 +9,7 @@
 #include "network/aws/model/model.h"
 #include "network/aws/terraform/hcl/eval.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 struct tf_reader {
@@ -29,6 +30,7 @@ struct tf_folder {
      * a block with a `value`. NULL until it is parsed. */
     GHashTable *declared;
     string_vec names; /* the same names, in order */
+    GHashTable *mentions;
 };
 
 /* A module as it is configured, whatever its count. */
@@ -59,6 +61,9 @@ struct tf_block {
     struct tf_module *module;
     const char *name, *address, *type; /* the name is local: aws_vpc.a */
     bool is_data;
+    bool is_provisioned;           /* a command that Terraform runs is given one of its instances */
+    const struct node *configured; /* see tf_configured */
+    const struct hcl_block *declared;    /* see tf_declared */
     VEC(struct tf_instance *) instances; /* those that the configuration can refer to */
     const struct tf_type *mapping;       /* NULL if it has no bearing on the network */
     const char *region;                  /* of instances that do not state theirs */
@@ -77,7 +82,8 @@ struct tf_instance {
     const struct node *before; /* as deployed; NULL if it is not */
     const struct node *stored_dependencies;
     bool is_new, replaced, create_before_destroy;
-    bool assumes_no_literals; /* a list was taken to hold only what the plan says it refers to */
+    bool has_images;     /* see tf_is_mirrored */
+    bool rests_on_files; /* they filled a hole in what its records say */
     struct tf_memo *memo;
 };
 
@@ -88,6 +94,8 @@ struct tf_root {
     const struct node *document;
     bool is_plan;
     bool is_planned; /* a plan, read on the side after it */
+    bool foresees;   /* a value that the plan leaves open was found to be one that exists */
+    bool joins_vpcs; /* it has a peering or a transit gateway */
     struct tf_module *top;
     VEC(struct tf_instance *) instances;
     VEC(struct tf_instance *) removed; /* deployed, but gone on the side that is read */
@@ -114,6 +122,17 @@ static inline bool tf_is(const struct tf_instance *instance, const char *type)
     return strcmp(instance->block->type, type) == 0;
 }
 
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Whether the name fits one of the patterns, in which `*` is any text. */
+static inline bool tf_matches(const char *name, const char *const *patterns)
+{
+    for (; *patterns; patterns++)
+        if (fnmatch(*patterns, name, 0) == 0)
+            return true;
+    return false;
+}
+
 /* The plan's configuration of something in a module, by local name; or NULL. */
 static inline const struct node *tf_configured(const struct tf_call *call, const char *name)
 {
@@ -135,6 +154,8 @@ struct tf_module *tf_module_in(struct tf_module *parent, const char *name, hcl_r
 struct tf_module *tf_module_at(struct tf_root *root, const char *address);
 struct tf_block *tf_block_in(struct tf_module *module, bool is_data, const char *type,
                              const char *name);
+/* The block with this address, or of the instance that has it; or NULL. */
+struct tf_block *tf_block_at(const struct tf_root *root, const char *address);
 /* Looks in one of the root's tables by address. */
 void *tf_find(GHashTable *table, const struct tf_module *module, const char *name, const char *key);
 
@@ -163,12 +184,18 @@ void tf_json_references(struct arena *arena, const struct node *json, string_vec
 /* folders.c */
 
 bool tf_is_source(const char *path);
+bool tf_is_json_source(const char *path);
 void tf_add_source(struct tf_reader *reader, struct source *source);
 bool tf_is_beside_sources(struct tf_reader *reader, const char *file);
 /* Returns false after reporting an error. */
 bool tf_parse_folder(struct tf_reader *reader, struct tf_folder *folder);
 /* Gives the root this folder, or none, and each module its own. Forgets what was evaluated. */
 void tf_attach_folder(struct tf_root *root, struct tf_folder *folder);
+
+/* configuration.c and outcome.c: each returns a difference between files and plan, or NULL. */
+
+const char *tf_compare_configuration(struct tf_root *root);
+const char *tf_compare_outcome(struct tf_root *root);
 
 /* matching.c */
 
@@ -185,10 +212,16 @@ hcl_ref tf_repetition(struct tf_module *module, const char *name);
 
 /* attributes.c */
 
+/* A null for a hole that the plan's configuration does not mention, when there are no .tf files.
+ * If it stands for nested blocks, they may be dynamic: see types/dynamic.c. */
+extern const struct hcl_value tf_unmentioned;
+
 void tf_start_instance(struct tf_instance *instance);
 /* An attribute's value, with the plan's holes filled where that is certain. What the configuration
  * leaves to AWS is null. An unknown's text is a sentence that says what to supply. */
 hcl_ref tf_attribute(struct tf_instance *instance, const char *name);
+/* Whether a part of after_unknown or after_sensitive has `true` at any depth. */
+bool tf_is_marked(const struct node *unknown);
 /* Whether the plan has a hole anywhere in the attribute or, for NULL, in any. */
 bool tf_is_open(const struct tf_instance *instance, const char *name);
 /* Whether a value in the .tf files can be the one in the plan, after the provider's tidying. */
@@ -215,6 +248,8 @@ const char *tf_spell(struct tf_root *root, hcl_ref string);
 
 /* dependencies.c */
 
+/* Sets is_provisioned. */
+void tf_find_provisioned(struct tf_root *root);
 void tf_set_dependencies(struct tf_instance *instance, struct aws_resource *resource);
 
 #endif

@@ -95,7 +95,10 @@ static hcl_ref member_of(struct tf_module *module, const char *name, hcl_ref key
 
 hcl_ref tf_written(struct tf_instance *instance, const char *name)
 {
-    return member_of(instance->block->module, instance->block->name, instance->key, name);
+    const struct tf_block *block = instance->block;
+    return hcl_has_member(block->declared, name)
+               ? member_of(block->module, block->name, instance->key, name)
+               : NULL;
 }
 
 static hcl_ref compute_variable(struct tf_module *module, const char *name)

@@ -121,11 +121,19 @@ struct tf_block *tf_block_in(struct tf_module *module, bool is_data, const char 
     block = ARENA_NEW(root->arena, struct tf_block);
     *block = (struct tf_block){module, .address = arena_strdup(root->arena, address), .type = type,
                                .is_data = is_data};
+    root->joins_vpcs |= strstr(type, "peering") || strstr(type, "transit_gateway");
     block->name = block->address + strlen(module->path);
+    block->configured = tf_configured(module->call, block->name);
     g_hash_table_insert(root->blocks_by_address, (gpointer)block->address, block);
     vec_push(root->arena, &module->blocks, block);
     vec_push(root->arena, &root->blocks, block);
     return block;
+}
+
+struct tf_block *tf_block_at(const struct tf_root *root, const char *address)
+{
+    const struct tf_instance *one = g_hash_table_lookup(root->instances_by_address, address);
+    return one ? one->block : g_hash_table_lookup(root->blocks_by_address, address);
 }
 
 void *tf_find(GHashTable *table, const struct tf_module *module, const char *name, const char *key)

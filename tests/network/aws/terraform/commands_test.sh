@@ -11,8 +11,8 @@ stdout_has change/main.tf:
 expect 1 path "$data/change" "${web[@]}" --port 22
 expect 1 path "$data/change" --from internet --to 'aws_instance.web[1]' --port 443
 
-# A group that is replaced, beside one that stays, needs no .tf files.
-expect 1 diff "$data/change/plan.json"
+# A group that is replaced by its like changes nothing.
+expect 1 diff "$data/change"
 stdout_has "opened: 0, closed: 2"
 output_lacks "not settle"
 
@@ -44,10 +44,18 @@ jq '.resources |= map(select(.type | test("instance|eip")),
 expect 3 path "$scratch/app" "${web[@]}" --port 22
 expect 0 path "$scratch/app" "$scratch/base" --from internet --to 'app/aws_instance.web[0]' --port 22
 
+# JSON syntax, with an override in it.
+client=(--from aws_lambda_function.client --to aws_instance.server)
+expect 3 path "$data/cdktf/plan.json" "${client[@]}" --port 22
+expect 0 path "$data/cdktf" "${client[@]}" --port 22
+stdout_has "rule 1 allows tcp/22"
+stdout_has cdk.tf.json:25
+expect 1 path "$data/cdktf" "${client[@]}" --port 5432
+
 # A module from a registry is found where `terraform init` puts it.
 cp -r "$data/estate" "$scratch/estate"
 cd "$scratch/estate"
-sed -i 's|"./modules/site"|"example/site/aws"|' main.tf
+sed -i 's|"./modules/site"|"example/site/aws"|' main.tf plan.json
 mkdir -p .terraform/modules
 mv modules/site .terraform/modules/site
 database=(path plan.json . --from 'aws_instance.app[0]' --to aws_rds_cluster.main --port 5432)

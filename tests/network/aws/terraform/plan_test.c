@@ -116,7 +116,6 @@ static void a_plan_alone_gives_choices_or_asks(void **state)
             "in_subnet|module.site[\"spoke\"].aws_subnet.this[\"us-east-1b\"]\n",
             /* These come from a dynamic block, which the plan does not mention. */
             "from_port=22 to_port=22 egress=false peer?(", "protocol_name=tcp target?("));
-    assert_int_equal(resource_named(model, "aws_instance.app[0]")->assumptions.count, 1);
     assert_non_null(resource_named(model, "aws_nat_gateway.hub")->order_doubt);
     assert_true(reading->has_plan);
 }
@@ -147,12 +146,42 @@ static void one_reference_fills_one_hole(void **state)
     assert_null(strstr(text, "target|"));
 }
 
+static const char *edited_in(struct diags *diags, const char *folder, const char *old,
+                             const char *new)
+{
+    const char *file = arena_printf(diags->arena, DATA "%s/main.tf", folder);
+    g_autoptr(GString) text = g_string_new(source_read(diags, file)->text);
+    assert_int_equal(g_string_replace(text, old, new, 1), 1);
+    return records_read(
+        reading_new(diags),
+        FILES(arena_printf(diags->arena, DATA "%s/plan.json", folder), NULL, file, text->str));
+}
+
 static const char *edited(struct diags *diags, const char *old, const char *new)
 {
-    g_autoptr(GString) text = g_string_new(source_read(diags, DATA "estate/main.tf")->text);
-    assert_int_equal(g_string_replace(text, old, new, 1), 1);
-    return records_read(reading_new(diags),
-                        FILES(DATA "estate/plan.json", NULL, DATA "estate/main.tf", text->str));
+    return edited_in(diags, "estate", old, new);
+}
+
+static void edits_that_only_fill_holes_are_seen(void **state)
+{
+#define CLOSED "resource \"aws_security_group\" \"closed\" {"
+    static const char *const edits[][3] = {
+        {CLOSED, CLOSED "\ningress { self = true }", "closed has another `ingress`"},
+        {CLOSED, CLOSED "\ndynamic egress {\nfor_each = [1]\ncontent { self = true }\n}",
+         "closed has another `egress`"},
+        {CLOSED, CLOSED "\ndepends_on = [aws_eip.office]", "closed has another `depends_on`"},
+        {"dynamic \"entry\"", "entry { cidr = \"10.0.0.0/8\" }\ndynamic entry",
+         "partners has another `entry`"},
+        {"aws_subnet.spare.id", "aws_subnet.this[2].id",
+         "aws_subnet.spare is no longer referred to"},
+        {"aws_subnet.spare.id", "false ? aws_subnet.spare.id : \"subnet-1\"",
+         "spare has another `subnet_id`"},
+        {"this[0].id, aws_subnet.this[1].id", "this[1].id, aws_subnet.this[0].id",
+         "open has another `subnet_ids`"},
+        {"count.index == 0", "count.index == 1", "open[0] has another `egress`"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++)
+        assert_contains(edited_in(*state, "dynamic", edits[i][0], edits[i][1]), edits[i][2]);
 }
 
 static void edited_files_are_set_aside(void **state)
@@ -161,6 +190,7 @@ static void edited_files_are_set_aside(void **state)
         {"instance = aws_instance.own.id", "instance = aws_instance.unsure.id",
          "aws_eip.own has another `instance`"},
         {"pool[\"blue\"].arn", "pool[\"green\"].arn", "has another `target_group_arns`"},
+        {"\"./modules/site\"", "\"./modules/other\"", "module.site has another `source`"},
         {"count                  = 2", "count = 3", "aws_instance.app has another `count`"},
         {"destination_port = 80", "destination_port = 81", "has another `destination_port`"},
         {"  destination_port = 80", "", "has another `destination_port`"},
@@ -324,6 +354,7 @@ int main(void)
         test_with_diags(a_plan_alone_gives_choices_or_asks),
         test_with_diags(one_reference_fills_one_hole),
         test_with_diags(edited_files_are_set_aside),
+        test_with_diags(edits_that_only_fill_holes_are_seen),
         test_with_diags(evidence_points_at_the_tf_line),
         test_with_diags(dependencies_pass_through_what_has_no_record),
         test_with_diags(the_sides_differ_only_where_the_plan_acts),

@@ -86,6 +86,15 @@ const struct hcl_block *hcl_find_block(const struct hcl_block *block, const char
     return NULL;
 }
 
+bool hcl_has_member(const struct hcl_block *block, const char *name)
+{
+    if (block)
+        VEC_EACH (child, &block->blocks)
+            if (strcmp(hcl_block_kind(child), name) == 0)
+                return true;
+    return hcl_find_attribute(block, name) != NULL;
+}
+
 bool hcl_is_dynamic(const struct hcl_block *block)
 {
     return strcmp(block->type, "dynamic") == 0 && block->labels.count == 1;

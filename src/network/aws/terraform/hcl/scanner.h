@@ -42,5 +42,7 @@ struct hcl_expr *scan_for_head(struct scanner *s);
 /* These start after the opening `"` or `<<`. */
 const struct hcl_expr *scan_quoted(struct scanner *s);
 const struct hcl_expr *scan_heredoc(struct scanner *s);
+/* Reads all the rest as a template without escapes. */
+const struct hcl_expr *scan_template(struct scanner *s);
 
 #endif

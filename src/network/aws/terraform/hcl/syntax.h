@@ -57,11 +57,16 @@ enum { HCL_MAX_DEPTH = 400 };
 /* Returns NULL after reporting an error. The tree does not point into the source's text. */
 const struct hcl_block *hcl_parse(struct arena *arena, const struct source *source,
                                   struct diags *diags);
+/* Likewise for a .tf.json file, whose keys the tree does point into. */
+const struct hcl_block *hcl_parse_json(struct arena *arena, const struct node *document,
+                                       struct diags *diags);
 
 /* These accept NULL for a block, and return NULL if there is none. */
 const struct hcl_attribute *hcl_find_attribute(const struct hcl_block *block, const char *name);
 const struct hcl_expr *hcl_find_expr(const struct hcl_block *block, const char *name);
 const struct hcl_block *hcl_find_block(const struct hcl_block *block, const char *type);
+/* Whether it has an attribute of this name, or nested blocks, static or dynamic. */
+bool hcl_has_member(const struct hcl_block *block, const char *name);
 
 /* The type of the blocks that a nested block stands for: a dynamic block's label, or its own. */
 const char *hcl_block_kind(const struct hcl_block *block);

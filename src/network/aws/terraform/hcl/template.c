@@ -208,6 +208,16 @@ const struct hcl_expr *scan_quoted(struct scanner *s)
     return build(s, &pieces, at);
 }
 
+const struct hcl_expr *scan_template(struct scanner *s)
+{
+    span at = scan_span(s);
+    piece_vec pieces = {0};
+    while (*s->next)
+        vec_push(NULL, &pieces, read_piece(s, false));
+    trim_around_markers(&pieces);
+    return build(s, &pieces, at);
+}
+
 static bool accept_closing_line(struct scanner *s, const char *marker)
 {
     const char *word = s->next + strspn(s->next, " \t");

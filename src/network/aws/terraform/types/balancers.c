@@ -34,7 +34,7 @@ static void put_classic(struct tf_draft *balancer)
 
 static void put_actions(struct tf_draft *draft, const char *path)
 {
-    hcl_vec actions = tf_values(draft, path);
+    hcl_vec actions = tf_blocks(draft, path);
     hcl_ref own = draft->block;
     draft->attribute = path;
     VEC_EACH (action, &actions) {
@@ -42,7 +42,7 @@ static void put_actions(struct tf_draft *draft, const char *path)
         if ((tf_text(draft, "type") && !tf_says(draft, "type", "forward")) ||
             tf_put_path(draft, "target_group_arn", AWS_TARGET))
             continue;
-        hcl_vec groups = tf_values(draft, "forward.target_group");
+        hcl_vec groups = tf_blocks(draft, "forward.target_group");
         VEC_EACH (group, &groups) {
             draft->block = *group;
             /* A weight of 0 gets no traffic; but AWS reports 0 for a lone group that has none. */

@@ -23,30 +23,52 @@ static const char *later_steps(const char *path)
     return dot ? dot + 1 : "";
 }
 
-static void gather(struct arena *arena, hcl_ref value, const char *path, hcl_vec *out)
+struct gathering {
+    const struct tf_draft *from;
+    bool wants_blocks;
+    hcl_vec values;
+};
+
+static void gather(struct gathering *g, hcl_ref value, const char *path)
 {
+    struct arena *arena = g->from->arena;
+    if (value == &tf_unmentioned && (*path || g->wants_blocks))
+        value = hcl_unknown(arena, tf_root_of(g->from->instance)->advice);
     if (!value || value->kind == HCL_NULL || (value->kind == HCL_STRING && !*value->text))
         return;
     if (hcl_is_sequence(value))
         for (uint32_t i = 0; i < value->count; i++)
-            gather(arena, value->items[i], path, out);
+            gather(g, value->items[i], path);
+    else if (hcl_failed(value) && (*path || g->wants_blocks)) /* its choices were for the whole */
+        vec_push(arena, &g->values, hcl_unknown(arena, value->text));
     else if (!*path)
-        vec_push(arena, out, value);
-    else if (hcl_failed(value)) /* without its choices, which were for the whole */
-        vec_push(arena, out, hcl_unknown(arena, value->text));
+        vec_push(arena, &g->values, value);
     else
-        gather(arena, hcl_get(value, first_step(arena, path)), later_steps(path), out);
+        gather(g, hcl_get(value, first_step(arena, path)), later_steps(path));
+}
+
+static hcl_vec values_at(const struct tf_draft *from, const char *path, bool wants_blocks)
+{
+    struct gathering g = {from, wants_blocks};
+    if (from->block) {
+        gather(&g, from->block, path);
+        return g.values;
+    }
+    const char *name = first_step(from->arena, path);
+    hcl_ref whole = tf_attribute(from->instance, name);
+    if (whole != &tf_unmentioned || tf_may_be_dynamic(from->instance, name))
+        gather(&g, whole, later_steps(path));
+    return g.values;
 }
 
 hcl_vec tf_values(const struct tf_draft *from, const char *path)
 {
-    hcl_vec values = {0};
-    if (from->block)
-        gather(from->arena, from->block, path, &values);
-    else
-        gather(from->arena, tf_attribute(from->instance, first_step(from->arena, path)),
-               later_steps(path), &values);
-    return values;
+    return values_at(from, path, false);
+}
+
+hcl_vec tf_blocks(const struct tf_draft *from, const char *path)
+{
+    return values_at(from, path, true);
 }
 
 bool tf_has(const struct tf_draft *from, const char *path)
@@ -72,13 +94,16 @@ bool tf_says(const struct tf_draft *from, const char *path, const char *text)
     return found && g_ascii_strcasecmp(found, text) == 0;
 }
 
+struct tf_instance *tf_named_at(const struct tf_draft *from, const char *path, const char *type)
+{
+    hcl_vec names = tf_values(from, path);
+    return names.count ? tf_named(from->instance, type, names.items[0]) : NULL;
+}
+
 static span place_of(const struct tf_draft *draft, const char *path)
 {
-    const struct tf_block *block = draft->instance->block;
     const struct hcl_attribute *attribute =
-        draft->block || !block->module->call->folder
-            ? NULL
-            : hcl_find_attribute(tf_declared(block->module->call, block->name), path);
+        draft->block ? NULL : hcl_find_attribute(draft->instance->block->declared, path);
     return attribute ? attribute->at : draft->draft.at;
 }
 
@@ -181,7 +206,7 @@ void tf_put_choice(struct tf_draft *draft, const char *path, enum aws_key key, c
 void tf_put_port_ranges(struct tf_draft *draft, const char *path, enum aws_key key,
                         const char *prefix, char between)
 {
-    hcl_vec ranges = tf_values(draft, path);
+    hcl_vec ranges = tf_blocks(draft, path);
     VEC_EACH (block, &ranges) {
         struct tf_draft range = tf_view_block(draft, *block);
         const char *from = tf_text(&range, "from_port"), *to = tf_text(&range, "to_port");
@@ -209,6 +234,19 @@ void tf_doubt(struct tf_draft *draft, const char *why)
         draft->draft.model, arena_printf(draft->arena, "%s %s", draft->instance->address, why));
 }
 
+void tf_doubt_since(const struct tf_draft *parent, uint32_t first, const char *why)
+{
+    struct aws_model *model = parent->draft.model;
+    if (first == model->records.count)
+        return;
+    struct tf_draft part = *parent;
+    part.draft.resource =
+        arena_copy(model->arena, parent->draft.resource, sizeof(struct aws_resource));
+    tf_doubt(&part, why);
+    for (uint32_t i = first; i < model->records.count; i++)
+        model->records.items[i]->resource = part.draft.resource;
+}
+
 void tf_begin(struct tf_draft *child, const struct tf_draft *parent, enum aws_kind kind,
               const char *path, hcl_ref block)
 {
@@ -224,7 +262,7 @@ void tf_begin(struct tf_draft *child, const struct tf_draft *parent, enum aws_ki
 void tf_each(struct tf_draft *parent, const char *path, enum aws_kind kind,
              const struct tf_field *fields, void (*more)(struct tf_draft *))
 {
-    hcl_vec blocks = tf_values(parent, path);
+    hcl_vec blocks = tf_blocks(parent, path);
     VEC_EACH (block, &blocks) {
         struct tf_draft child;
         tf_begin(&child, parent, kind, path, *block);

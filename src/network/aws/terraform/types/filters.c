@@ -59,12 +59,36 @@ static void put_inline_rule(struct tf_draft *rule)
         "to_port", AWS_TO_PORT    \
     }
 
+#define EXCLUSIVE "aws_vpc_security_group_rules_exclusive"
+static const char not_listed[] = "has a rule that an " EXCLUSIVE " may delete";
+
+/* Such a resource deletes each rule of its group that it does not list. */
+static void heed_exclusive(struct tf_draft *rule, const char *id)
+{
+    struct tf_instance *exclusive =
+        tf_partner_of(rule->instance, EXCLUSIVE, tf_text(rule, "security_group_id"));
+    if (!exclusive)
+        return;
+    struct tf_draft view = tf_view(exclusive);
+    const char *const lists[] = {"ingress_rule_ids", "egress_rule_ids"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists) && id; i++) {
+        hcl_vec listed = tf_values(&view, lists[i]);
+        VEC_EACH (item, &listed)
+            if (g_strcmp0(tf_text_of(&view, *item), id) == 0)
+                return;
+    }
+    tf_doubt(rule, not_listed);
+}
+
 /* Unlike AWS itself, the provider gives a group no rule that its configuration does not. */
 static void put_group(struct tf_draft *group)
 {
     const struct tf_field *fields = FIELDS({"protocol", AWS_PROTOCOL}, PORTS);
-    tf_each(group, "ingress", AWS_GROUP_RULE, fields, put_inline_rule);
-    tf_each(group, "egress", AWS_GROUP_RULE, fields, put_inline_rule);
+    uint32_t first = group->draft.model->records.count;
+    tf_each_listed(group, "ingress", AWS_GROUP_RULE, fields, put_inline_rule);
+    tf_each_listed(group, "egress", AWS_GROUP_RULE, fields, put_inline_rule);
+    if (tf_partner(group->instance, EXCLUSIVE))
+        tf_doubt_since(group, first, not_listed);
 }
 
 static void put_group_rule(struct tf_draft *rule)
@@ -77,12 +101,14 @@ static void put_group_rule(struct tf_draft *rule)
         !tf_text(rule, "ipv6_cidr_blocks"))
         count += put_peers(rule, "source_security_group_id", AWS_PEER);
     rule->dropped = !count;
+    heed_exclusive(rule, tf_text(rule, "security_group_rule_id"));
 }
 
 static void put_single_rule(struct tf_draft *rule)
 {
     aws_put_truth(&rule->draft, AWS_EGRESS, strstr(rule->instance->block->type, "egress") != NULL);
     put_peers(rule, "referenced_security_group_id", AWS_PEER);
+    heed_exclusive(rule, tf_id(rule->instance));
 }
 
 /* The provider sends 0 for a port, a type or a code that is not set. */
@@ -112,8 +138,8 @@ static void put_inline_entry(struct tf_draft *rule)
 static void put_entries(struct tf_draft *acl)
 {
     const struct tf_field *fields = FIELDS({"rule_no", AWS_NUMBER}, {"action", AWS_ACTION});
-    tf_each(acl, "ingress", AWS_ACL_RULE, fields, put_inline_entry);
-    tf_each(acl, "egress", AWS_ACL_RULE, fields, put_inline_entry);
+    tf_each_listed(acl, "ingress", AWS_ACL_RULE, fields, put_inline_entry);
+    tf_each_listed(acl, "egress", AWS_ACL_RULE, fields, put_inline_entry);
 }
 
 static void put_acl(struct tf_draft *acl)
@@ -149,6 +175,7 @@ const struct tf_type tf_filter_types[] = {
      FIELDS({"security_group_id", AWS_PARENT}, {"ip_protocol", AWS_PROTOCOL}, PORTS,
             {"cidr_ipv4", AWS_CIDR}, {"cidr_ipv6", AWS_CIDR}, {"prefix_list_id", AWS_LIST}),
      put_single_rule},
+    {EXCLUSIVE, AWS_ATTACHMENT, .is_setting = true, .partner_by = "security_group_id"},
 
     {"aws_network_acl", AWS_ACL, FIELDS({"vpc_id", AWS_IN_VPC}), put_acl},
     {"aws_default_network_acl", AWS_ACL, FIELDS({"vpc_id", AWS_IN_VPC}, {"=true", AWS_IS_DEFAULT}),

@@ -25,7 +25,7 @@ static void put_firewall(struct tf_draft *firewall)
 static void put_keyed(struct tf_draft *draft, enum aws_key fact, const char *path, const char *key,
                       char mark, const char *values)
 {
-    hcl_vec blocks = tf_values(draft, path);
+    hcl_vec blocks = tf_blocks(draft, path);
     VEC_EACH (block, &blocks) {
         struct tf_draft item = tf_view_block(draft, *block);
         const char *name = tf_text(&item, key);
@@ -68,7 +68,7 @@ static void put_stateless_rule(struct tf_draft *rule)
 {
     tf_put_port_ranges(rule, MATCH "source_port", AWS_SOURCE_PORTS, "", ':');
     tf_put_port_ranges(rule, MATCH "destination_port", AWS_DESTINATION_PORTS, "", ':');
-    if (tf_has(rule, MATCH "tcp_flag"))
+    if (tf_blocks(rule, MATCH "tcp_flag").count)
         aws_put(&rule->draft, AWS_OPTION, "tcp-flags", NO_SPAN);
 }
 

@@ -119,6 +119,12 @@ static void put_attachment_id(struct tf_draft *connection)
     tf_put_own(connection, "transit_gateway_attachment_id", AWS_ID);
 }
 
+static bool ends_at_vpn_gateway(struct tf_instance *interface)
+{
+    struct tf_draft view = tf_view(interface);
+    return tf_has(&view, "vpn_gateway_id");
+}
+
 /* Rules refer to the service's prefix list, which only its endpoints describe. */
 static void put_service_list(struct tf_draft *endpoint)
 {
@@ -172,6 +178,10 @@ static void put_endpoint(struct tf_draft *endpoint)
     if (tf_says(endpoint, "vpc_endpoint_type", "gateway"))
         put_service_list(endpoint);
     put_default_group(endpoint);
+    /* If there is such a block after all, it fixes addresses that are taken to be any. */
+    if (tf_attribute(endpoint->instance, "subnet_configuration") != &tf_unmentioned)
+        tf_put_path(endpoint, "subnet_configuration.ipv4", AWS_ADDRESS);
+    tf_put_choice(endpoint, "ip_address_type", AWS_ASSIGNS_IPV6, "ipv4", "false", "true");
     if (awaits_acceptance(endpoint))
         tf_doubt(endpoint, not_accepted);
 }
@@ -229,6 +239,9 @@ const struct tf_type tf_gateway_types[] = {
      FIELDS({"=direct-connect", AWS_TYPE}, {"associated_gateway_id", AWS_PARENT},
             {"dx_gateway_id", AWS_PEER}, {"allowed_prefixes", AWS_CIDR}),
      put_attachment_id},
+    {"aws_dx_private_virtual_interface aws_dx_hosted_private_virtual_interface_accepter",
+     AWS_CONNECTION, FIELDS({"=direct-connect", AWS_TYPE}, {"vpn_gateway_id", AWS_PARENT}), NULL,
+     ends_at_vpn_gateway},
 
     {"aws_ec2_transit_gateway data.aws_ec2_transit_gateway", AWS_TRANSIT_GATEWAY,
      FIELDS({"default_route_table_association", AWS_DEFAULT_ASSOCIATION},
@@ -269,8 +282,7 @@ const struct tf_type tf_gateway_types[] = {
      FIELDS({"vpc_id", AWS_IN_VPC}, {"vpc_endpoint_type", AWS_TYPE}, {"service_name", AWS_SERVICE},
             {"subnet_ids", AWS_IN_SUBNET, .mirrors = true},
             {"security_group_ids", AWS_IN_GROUP, .mirrors = true},
-            {"route_table_ids", AWS_TABLE, .mirrors = true},
-            {"subnet_configuration.ipv4", AWS_ADDRESS}, {"dns_entry.dns_name", AWS_NAME}),
+            {"route_table_ids", AWS_TABLE, .mirrors = true}, {"dns_entry.dns_name", AWS_NAME}),
      put_endpoint},
     {"aws_vpc_endpoint_route_table_association aws_vpc_endpoint_subnet_association", AWS_ATTACHMENT,
      FIELDS({"vpc_endpoint_id", AWS_PARENT}, {"route_table_id", AWS_SUBJECT},

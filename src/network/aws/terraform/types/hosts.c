@@ -10,26 +10,13 @@ static void put_ipv6(struct tf_draft *draft, const char *addresses, const char *
         tf_put_choice(draft, count, AWS_ASSIGNS_IPV6, "0", "false", "true");
 }
 
-/* A template is given by id or by name. For the other, a plan may have the word "unknown". */
-static const char *template_path(struct tf_draft *host, const char *id, const char *name)
-{
-    bool by_name = !tf_has(host, id) || tf_says(host, id, "unknown");
-    return by_name ? name : id;
-}
-
-static void put_template_use(struct tf_draft *host, const char *id, const char *name)
-{
-    tf_put(host, FIELDS({template_path(host, id, name), AWS_FROM_TEMPLATE, TEMPLATE}));
-}
-
 /* An instance that loses its Elastic IP gets another address if it was launched with one. The state
  * cannot tell, since it reads the flag back from the Elastic IP. */
 static void put_launch_flag(struct tf_draft *instance)
 {
     static const char flag[] = "associate_public_ip_address";
     const struct tf_block *block = instance->instance->block;
-    const struct node *configured =
-        node_get(node_get(tf_configured(block->module->call, block->name), "expressions"), flag);
+    const struct node *configured = node_get(node_get(block->configured, "expressions"), flag);
     if (!configured)
         return;
     hcl_ref value = node_get(configured, "constant_value")
@@ -67,7 +54,7 @@ static hcl_ref separate_primary(struct tf_draft *instance)
                                                               : NULL;
     }
     hcl_vec ids = tf_values(instance, "primary_network_interface.network_interface_id");
-    hcl_vec listed = tf_values(instance, "network_interface");
+    hcl_vec listed = tf_blocks(instance, "network_interface");
     VEC_EACH (block, &listed) {
         struct tf_draft item = tf_view_block(instance, *block);
         if (!tf_text(&item, "device_index") || tf_says(&item, "device_index", "0"))
@@ -107,7 +94,7 @@ static void put_instance(struct tf_draft *instance)
     else
         tf_put(instance, FIELDS({"security_groups", AWS_IN_GROUP, GROUP}));
     if (instance->instance->is_new)
-        put_template_use(instance, "launch_template.id", "launch_template.name");
+        tf_put_template_use(instance, "launch_template", "");
 }
 
 static void put_running_instance(struct tf_draft *instance)
@@ -141,28 +128,16 @@ static void put_interface(struct tf_draft *interface)
     put_interface_attachment(interface);
 }
 
-static void put_launch_template(struct tf_draft *template)
-{
-    if (tf_values(template, "network_interfaces").count > 1 ||
-        tf_has(template, "network_interfaces.network_interface_id")) {
-        tf_put_doubt(template, AWS_IN_GROUP,
-                     "has several interfaces, or an existing one, which is not modelled");
-        tf_put_doubt(template, AWS_PUBLIC,
-                     "has several interfaces, or an existing one, which is not modelled");
-        return;
-    }
-    tf_put(template, FIELDS({"network_interfaces.subnet_id", AWS_IN_SUBNET},
-                            {"network_interfaces.security_groups", AWS_IN_GROUP},
-                            {"network_interfaces.associate_public_ip_address", AWS_PUBLIC}));
-    tf_put_choice(template, "network_interfaces.ipv6_address_count", AWS_ASSIGNS_IPV6, "0", NULL,
-                  "true");
-}
-
 static void put_scaling_group(struct tf_draft *group)
 {
-#define MIXED "mixed_instances_policy.launch_template.launch_template_specification."
-    put_template_use(group, "launch_template.id", "launch_template.name");
-    put_template_use(group, MIXED "launch_template_id", MIXED "launch_template_name");
+#define MIXED "mixed_instances_policy.launch_template."
+    if (tf_blocks(group, MIXED "override.launch_template_specification").count) {
+        tf_put_doubt(group, AWS_FROM_TEMPLATE,
+                     "may have several launch templates, which is not modelled");
+    } else {
+        tf_put_template_use(group, "launch_template", "");
+        tf_put_template_use(group, MIXED "launch_template_specification", "launch_template_");
+    }
     tf_also(group, AWS_REGISTRATION,
             FIELDS({"target_group_arns", AWS_PARENT, .mirrors = true}, {"=", AWS_TARGET}));
     tf_also(group, AWS_REGISTRATION,
@@ -170,16 +145,16 @@ static void put_scaling_group(struct tf_draft *group)
     if (tf_is_changed(group->instance, "traffic_source"))
         tf_also(group, AWS_REGISTRATION,
                 FIELDS({"traffic_source.identifier", AWS_PARENT, "aws_elb"}, {"=", AWS_TARGET}));
-    hcl_vec tags = tf_values(group, "tag");
+    hcl_vec tags = tf_blocks(group, "tag");
     VEC_EACH (block, &tags) {
         struct tf_draft tag = tf_view_block(group, *block);
-        aws_put_tag(&group->draft, tf_text(&tag, "key"), tf_text(&tag, "value"), group->draft.at);
+        tf_put_tag(group, &tag);
     }
 }
 
 static void put_service(struct tf_draft *service)
 {
-    hcl_vec balancers = tf_values(service, "load_balancer");
+    hcl_vec balancers = tf_blocks(service, "load_balancer");
     VEC_EACH (block, &balancers) {
         struct tf_draft registration;
         tf_begin(&registration, service, AWS_REGISTRATION, "load_balancer", *block);
@@ -191,7 +166,7 @@ static void put_service(struct tf_draft *service)
                       {"container_port", AWS_FROM_PORT}));
         tf_end(&registration);
     }
-    if (tf_has(service, "network_configuration")) {
+    if (tf_blocks(service, "network_configuration").count) {
         if (!tf_put_path(service, "network_configuration.assign_public_ip", AWS_PUBLIC))
             aws_put_truth(&service->draft, AWS_PUBLIC, false);
         return;
@@ -206,15 +181,9 @@ static void put_cluster(struct tf_draft *cluster)
     tf_put_own(cluster, "vpc_config.cluster_security_group_id", AWS_DEFAULT_GROUP);
 }
 
-static struct tf_instance *named_at(struct tf_draft *from, const char *path, const char *type)
-{
-    hcl_vec names = tf_values(from, path);
-    return names.count ? tf_named(from->instance, type, names.items[0]) : NULL;
-}
-
 static void put_cluster_group(struct tf_draft *nodes)
 {
-    struct tf_instance *cluster = named_at(nodes, "cluster_name", "aws_eks_cluster");
+    struct tf_instance *cluster = tf_named_at(nodes, "cluster_name", "aws_eks_cluster");
     if (cluster)
         aws_put(&nodes->draft, AWS_IN_GROUP,
                 aws_implied_id(nodes->draft.model, tf_id(cluster), AWS_ITS_DEFAULT_GROUP),
@@ -226,15 +195,13 @@ static void put_cluster_group(struct tf_draft *nodes)
 
 static void put_node_group(struct tf_draft *nodes)
 {
-    put_template_use(nodes, "launch_template.id", "launch_template.name");
-    struct tf_instance *template = named_at(
-        nodes, template_path(nodes, "launch_template.id", "launch_template.name"), TEMPLATE);
+    struct tf_instance *template = tf_put_template_use(nodes, "launch_template", "");
     struct tf_draft view = tf_view(template ? template : nodes->instance);
     /* The cluster's group is added only if a launch template names no groups. */
     if (template
             ? !tf_has(&view, "vpc_security_group_ids") && !tf_has(&view, "security_group_names") &&
                   !tf_has(&view, "network_interfaces.security_groups")
-            : !tf_has(nodes, "launch_template"))
+            : !tf_blocks(nodes, "launch_template").count)
         put_cluster_group(nodes);
     if (!tf_has(nodes, "remote_access.ec2_ssh_key"))
         return;
@@ -267,6 +234,20 @@ static bool put_public_member(struct tf_draft *cluster)
     return false;
 }
 
+/* An option that listens on a port of its own brings groups with it. */
+static void put_option_groups(struct tf_draft *database)
+{
+    struct tf_instance *own = database->instance;
+    database->instance = tf_named_at(database, "option_group_name", "aws_db_option_group") ?: own;
+    tf_put_path(database, "option.vpc_security_group_memberships", AWS_IN_GROUP);
+    database->instance = own;
+}
+
+static void put_domain(struct tf_draft *domain)
+{
+    tf_put_choice(domain, "ip_address_type", AWS_ASSIGNS_IPV6, "ipv4", NULL, "true");
+}
+
 static void put_database(struct tf_draft *database)
 {
     const char *engine = tf_text(database, "engine");
@@ -277,6 +258,8 @@ static void put_database(struct tf_draft *database)
     if (!put_public_member(database) && !tf_put_path(database, "publicly_accessible", AWS_PUBLIC))
         aws_put_truth(&database->draft, AWS_PUBLIC, false);
     tf_put_choice(database, "network_type", AWS_ASSIGNS_IPV6, "ipv4", NULL, "true");
+    tf_put_choice(database, "endpoint_network_type", AWS_ASSIGNS_IPV6, "ipv4", NULL, "true");
+    put_option_groups(database);
     tf_put(database, FIELDS({"address", AWS_NAME}, {"primary_endpoint_address", AWS_NAME}));
 }
 
@@ -306,7 +289,7 @@ const struct tf_type tf_host_types[] = {
     {TEMPLATE " data." TEMPLATE, AWS_TEMPLATE,
      FIELDS({"vpc_security_group_ids", AWS_IN_GROUP},
             {"security_group_names", AWS_IN_GROUP, GROUP}),
-     put_launch_template, .named_by = "name"},
+     tf_put_launch_template, .named_by = "name"},
     {"aws_launch_configuration", AWS_TEMPLATE,
      FIELDS({"security_groups", AWS_IN_GROUP, GROUP}, {"associate_public_ip_address", AWS_PUBLIC}),
      .named_by = "name", .id_is_name = true},
@@ -339,12 +322,14 @@ const struct tf_type tf_host_types[] = {
      FIELDS({"=opensearch", AWS_TYPE}, {"vpc_options.subnet_ids", AWS_IN_SUBNET},
             {"vpc_options.security_group_ids", AWS_IN_GROUP}, {"=false", AWS_PUBLIC},
             {"domain_name", AWS_NAME}, {"endpoint", AWS_NAME}),
-     NULL, is_in_vpc},
+     put_domain, is_in_vpc},
     {"aws_efs_mount_target", AWS_HOST,
      FIELDS({"=efs", AWS_TYPE}, {"subnet_id", AWS_IN_SUBNET}, {"security_groups", AWS_IN_GROUP},
             {"ip_address", AWS_ADDRESS}, {"ipv6_address", AWS_ADDRESS}, {"=false", AWS_PUBLIC})},
 
     SUBNET_GROUP(DB_GROUP " aws_docdb_subnet_group aws_neptune_subnet_group", "name"),
+    {"aws_db_option_group", AWS_ATTACHMENT, .named_by = "name", .id_is_name = true,
+     .is_setting = true},
     {"aws_db_instance", AWS_HOST,
      FIELDS({"=rds", AWS_TYPE}, {"db_subnet_group_name", AWS_IN_SUBNET, DB_GROUP},
             {"vpc_security_group_ids", AWS_IN_GROUP}),
@@ -374,6 +359,16 @@ const struct tf_type tf_host_types[] = {
             {"cluster_subnet_group_name", AWS_IN_SUBNET, "aws_redshift_subnet_group"},
             {"vpc_security_group_ids", AWS_IN_GROUP}),
      put_database, .named_by = "cluster_identifier", .id_is_name = true},
+    {"aws_redshift_endpoint_access", AWS_HOST,
+     FIELDS({"=redshift", AWS_TYPE},
+            {"subnet_group_name", AWS_IN_SUBNET, "aws_redshift_subnet_group"},
+            {"vpc_security_group_ids", AWS_IN_GROUP}),
+     put_database, .id_is_name = true},
+    SUBNET_GROUP("aws_dax_subnet_group", "name"),
+    {"aws_dax_cluster", AWS_HOST,
+     FIELDS({"=dax", AWS_TYPE}, {"subnet_group_name", AWS_IN_SUBNET, "aws_dax_subnet_group"},
+            {"security_group_ids", AWS_IN_GROUP}),
+     put_database, .id_is_name = true},
     SUBNET_GROUP("aws_memorydb_subnet_group", "name"),
     {"aws_memorydb_cluster", AWS_HOST,
      FIELDS({"=memorydb", AWS_TYPE},

@@ -149,7 +149,7 @@ const char *tf_original_table(struct tf_instance *vpc)
 
 bool tf_is_mirrored(const struct tf_draft *from, const char *path, const char *item)
 {
-    const struct tf_instance *instance = from->instance;
+    struct tf_instance *instance = from->instance;
     if (!item || !instance->before || instance->is_new)
         return false;
     const char *owners[] = {node_get_text(instance->before, "id"), "",
@@ -161,7 +161,29 @@ bool tf_is_mirrored(const struct tf_draft *from, const char *path, const char *i
     }
     if (!claimed)
         return false;
+    instance->has_images = true;
     /* What a plan changes comes from the configuration, and is no image. */
     g_autofree char *name = g_strndup(path, strcspn(path, "."));
     return !tf_is_changed(instance, name);
+}
+
+/* An apply writes the state without reading the images again, so they still show what it deleted.
+ * A plan has read them. */
+void tf_each_listed(struct tf_draft *parent, const char *path, enum aws_kind kind,
+                    const struct tf_field *fields, void (*more)(struct tf_draft *))
+{
+    struct tf_instance *instance = parent->instance;
+    struct aws_model *model = parent->draft.model;
+    const struct hcl_block *declared = instance->block->declared;
+    uint32_t first = model->records.count;
+    instance->has_images = false;
+    tf_each(parent, path, kind, fields, more);
+    if (!tf_root_of(instance)->is_plan &&
+        (declared ? !hcl_has_member(declared, path) : instance->has_images))
+        tf_doubt_since(parent, first,
+                       arena_printf(parent->arena,
+                                    "lists something under `%s` that no resource manages, and that "
+                                    "the last apply may have deleted; give a plan instead of the "
+                                    "state, or the root that manages it too",
+                                    path));
 }

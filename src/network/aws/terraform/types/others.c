@@ -1,31 +1,29 @@
 /* Types that no table lists: what merely owns interfaces, and what is not modelled. */
 #include "network/aws/terraform/types/types.h"
 
-static bool has_word(const char *type, const char *const *words)
-{
-    for (; *words; words++)
-        if (g_pattern_match_simple(*words, type))
-            return true;
-    return false;
-}
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static bool names_subnets(const char *key)
 {
-    return has_word(key,
-                    WORDS("subnet_id", "*subnet_ids", "subnets", "client_subnets", "vpc_subnets"));
+    return tf_matches(key, WORDS("subnet_id", "*subnet_ids", "subnets", "client_subnets",
+                                 "vpc_subnets", "subnet_arns"));
+}
+
+/* Blocks that hold subnets, which a plan may have as one hole. */
+static bool names_placement(const char *key)
+{
+    return tf_matches(
+        key, WORDS("*vpc_config*", "vpc_options", "vpc_settings", "network_configuration"));
 }
 
 static bool names_groups(const char *key)
 {
-    return has_word(key, WORDS("*security_group_ids", "*security_groups", "*security_groups_ids",
-                               "security_group_id", "security_group_id_list", "*_security_group"));
+    return tf_matches(key, WORDS("*security_group_ids", "*security_groups", "*security_groups_ids",
+                                 "security_group_id", "security_group_id_list", "*_security_group",
+                                 "security_group_arns"));
 }
 
 static bool names_public(const char *key)
 {
-    return has_word(
+    return tf_matches(
         key, WORDS("publicly_accessible", "assign_public_ip", "associate_public_ip_address"));
 }
 
@@ -42,6 +40,8 @@ static void find_paths(struct arena *arena, const struct node *node, const char 
             find_paths(arena, item, path, test, paths);
         else if (test(item->key))
             strings_add_once(arena, paths, arena_printf(arena, "%s%s", path, item->key));
+        else if (test == names_subnets && item->kind == NODE_SCALAR && names_placement(item->key))
+            strings_add_once(arena, paths, arena_printf(arena, "%s%s.subnet_ids", path, item->key));
         else if (item->kind == NODE_LIST)
             find_paths(arena, item, arena_printf(arena, "%s%s.", path, item->key), test, paths);
     }
@@ -68,11 +68,11 @@ void tf_put_unstated_public(struct tf_draft *host)
 {
     if (put_found(host, names_public, AWS_PUBLIC))
         return;
-    if (has_word(host->instance->block->type,
-                 WORDS("aws_fsx_*", "aws_route53_resolver_*", "aws_codebuild_*", "aws_glue_*",
-                       "*_vpc_link", "*_vpc_connector", "*_instance_connect_endpoint",
-                       "*_vpc_endpoint", "aws_synthetics_*", "aws_directory_service_*",
-                       "aws_mwaa_*")))
+    if (tf_matches(host->instance->block->type,
+                   WORDS("aws_fsx_*", "aws_route53_resolver_*", "aws_codebuild_*", "aws_glue_*",
+                         "*_vpc_link", "*_vpc_connector", "*_instance_connect_endpoint",
+                         "*_vpc_endpoint", "aws_synthetics_*", "aws_directory_service_*",
+                         "aws_mwaa_*")))
         aws_put_truth(&host->draft, AWS_PUBLIC, false);
     else
         tf_put_doubt(host, AWS_PUBLIC, "does not say whether it has a public address");
@@ -97,6 +97,15 @@ static void put_host(struct tf_draft *host)
     if (!put_found(host, names_groups, AWS_IN_GROUP))
         tf_put_doubt(host, AWS_IN_GROUP, "does not say which security groups it has");
     tf_put_unstated_public(host);
+    if (tf_is(host->instance, "aws_emr_cluster"))
+        tf_also(
+            host, AWS_UNMODELLED,
+            FIELDS(
+                {"=EMR adds rules to the groups that it manages; give the AWS CLI's output instead",
+                 AWS_DESCRIPTION},
+                {"ec2_attributes.emr_managed_master_security_group", AWS_SUBJECT},
+                {"ec2_attributes.emr_managed_slave_security_group", AWS_SUBJECT},
+                {"ec2_attributes.service_access_security_group", AWS_SUBJECT}));
 }
 
 static void put_unmodelled(struct tf_draft *draft)
@@ -138,7 +147,7 @@ static void put_meddler(struct tf_draft *draft)
     string_vec all = {0}, names = {0};
     draft->instance->lazy.names(&draft->instance->lazy, &all);
     VEC_EACH (name, &all)
-        if (!has_word(*name, WORDS("id", "arn", "outputs", "tags*", "description")))
+        if (!tf_matches(*name, WORDS("id", "arn", "outputs", "tags*", "description")))
             strings_add_once(draft->arena, &names, *name);
     VEC_EACH (name, &names)
         put_ids(draft, tf_attribute(draft->instance, *name), *name);
@@ -150,32 +159,34 @@ const struct tf_type *tf_other_type(const struct tf_block *block)
                                         put_host, is_in_subnets, .id_is_name = true},
                                 unmodelled = {"", AWS_UNMODELLED, .more = put_unmodelled},
                                 meddler = {"", AWS_UNMODELLED, .more = put_meddler};
-    if (has_word(block->type,
-                 WORDS("aws_cloudformation_stack", "aws_cloudformation_stack_set",
-                       "aws_serverlessapplicationrepository_cloudformation_stack",
-                       "aws_servicecatalog_provisioned_product", "aws_cloudcontrolapi_resource",
-                       "aws_elastic_beanstalk_environment", "aws_globalaccelerator_endpoint_group",
-                       "aws_vpc_route_server_propagation", "aws_vpc_encryption_control",
-                       "aws_vpc_security_group_rules_exclusive", "aws_fms_policy",
-                       "aws_ec2_transit_gateway_policy_table_association",
-                       "aws_ecs_express_gateway_service", "aws_ec2_fleet", "aws_spot_fleet_request",
-                       "awscc_ec2_*", "awscc_elasticloadbalancing*", "awscc_networkfirewall_*")))
+    if (tf_matches(
+            block->type,
+            WORDS("aws_cloudformation_stack", "aws_cloudformation_stack_set",
+                  "aws_serverlessapplicationrepository_cloudformation_stack",
+                  "aws_servicecatalog_provisioned_product", "aws_cloudcontrolapi_resource",
+                  "aws_elastic_beanstalk_environment", "aws_globalaccelerator_*endpoint_group",
+                  "aws_vpc_route_server_propagation", "aws_vpc_encryption_control",
+                  "aws_finspace_kx_environment",
+                  "aws_networkmanager_transit_gateway_route_table_attachment", "aws_fms_policy",
+                  "aws_ec2_transit_gateway_policy_table_association",
+                  "aws_ecs_express_gateway_service", "aws_ec2_fleet", "aws_spot_fleet_request",
+                  "awscc_ec2_*", "awscc_elasticloadbalancing*", "awscc_networkfirewall_*")))
         return &meddler;
-    if (has_word(block->type,
-                 WORDS("aws_ec2_client_vpn_endpoint", "aws_ec2_carrier_gateway",
-                       "aws_vpn_concentrator", "aws_ec2_local_gateway_route_table_vpc_association",
-                       "aws_verifiedaccess_endpoint", "aws_networkmanager_*_attachment",
-                       "aws_networkmanager_core_network",
-                       "aws_vpclattice_service_network_vpc_association",
-                       "aws_vpclattice_resource_gateway", "aws_dx_*_virtual_interface",
-                       "aws_cloudfront_vpc_origin", "aws_odb_network")))
+    if (tf_matches(
+            block->type,
+            WORDS(
+                "aws_ec2_client_vpn_endpoint", "aws_ec2_carrier_gateway", "aws_vpn_concentrator",
+                "aws_ec2_local_gateway_route_table_vpc_association", "aws_verifiedaccess_endpoint",
+                "aws_networkmanager_*_attachment", "aws_networkmanager_core_network",
+                "aws_vpclattice_service_network_vpc_association", "aws_vpclattice_resource_gateway",
+                "aws_dx_*_virtual_interface", "aws_cloudfront_vpc_origin", "aws_odb_network")))
         return &unmodelled;
     /* These mention a subnet without having an interface in it. */
     if (!g_str_has_prefix(block->type, "aws_") ||
-        has_word(block->type,
-                 WORDS("aws_flow_log", "*_subnet_group", "*_subnet_cidr_reservation",
-                       "aws_ec2_client_vpn_*", "aws_ec2_transit_gateway_multicast_*", "aws_ssm_*",
-                       "aws_imagebuilder_*", "aws_dms_replication_config")))
+        tf_matches(block->type,
+                   WORDS("aws_flow_log", "*_subnet_group", "*_subnet_cidr_reservation",
+                         "aws_ec2_client_vpn_*", "aws_ec2_transit_gateway_multicast_*", "aws_ssm_*",
+                         "aws_imagebuilder_*", "aws_dms_replication_config")))
         return NULL;
     VEC_EACH (instance, &block->instances)
         if (paths_of(*instance, names_subnets).count)

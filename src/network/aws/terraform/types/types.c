@@ -84,6 +84,14 @@ static void index_instance(struct tf_reader *reader, struct tf_instance *instanc
     const struct tf_type *type = instance->block->mapping;
     struct tf_draft view = tf_view(instance);
     const char *name = type->named_by ? node_get_text(instance->values, type->named_by) : NULL;
+    if (instance->block->is_data) {
+        const char *kind = arena_printf(reader->arena, "data.%s", instance->block->type);
+        if (name) {
+            add_to_index(reader, reader->names, kind, name, instance);
+            add_to_index(reader, reader->names, kind, tf_id(instance), instance);
+        }
+        return;
+    }
     const char *partner = type->partner_by ? tf_text(&view, type->partner_by) : NULL;
     if (name)
         add_to_index(reader, reader->names,
@@ -93,6 +101,20 @@ static void index_instance(struct tf_reader *reader, struct tf_instance *instanc
         add_to_index(reader, reader->partners, instance->block->type, partner, instance);
 }
 
+static tf_instance_vec naming(struct tf_reader *reader, const char *type, const char *name)
+{
+    g_autofree char *key =
+        name && g_hash_table_size(reader->partners) ? g_strjoin(" ", type, name, NULL) : NULL;
+    tf_instance_vec *found = key ? g_hash_table_lookup(reader->partners, key) : NULL;
+    return found ? *found : (tf_instance_vec){0};
+}
+
+struct tf_instance *tf_partner_of(struct tf_instance *from, const char *type, const char *id)
+{
+    tf_instance_vec found = naming(tf_root_of(from)->reader, type, id);
+    return found.count ? found.items[0] : NULL;
+}
+
 tf_instance_vec tf_partners(struct tf_instance *instance, const char *type)
 {
     struct tf_reader *reader = tf_root_of(instance)->reader;
@@ -100,11 +122,10 @@ tf_instance_vec tf_partners(struct tf_instance *instance, const char *type)
     const char *names[] = {tf_id(instance),
                            named_by ? node_get_text(instance->values, named_by) : NULL};
     tf_instance_vec partners = {0};
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && names[i]; i++) {
-        g_autofree char *key = g_strjoin(" ", type, names[i], NULL);
-        tf_instance_vec *found = g_hash_table_lookup(reader->partners, key);
-        for (uint32_t j = 0; found && j < found->count; j++)
-            vec_push(reader->arena, &partners, found->items[j]);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        tf_instance_vec found = naming(reader, type, names[i]);
+        VEC_EACH (partner, &found)
+            vec_push(reader->arena, &partners, *partner);
     }
     return partners;
 }
@@ -125,17 +146,20 @@ static const char *arn_field(struct arena *arena, const struct node *values, int
                                             : NULL;
 }
 
-static const char *provider_region(const struct tf_instance *instance)
+const struct node *tf_provider_of(const struct tf_block *block)
 {
-    const struct tf_block *block = instance->block;
     const struct node *document = block->module->root->document;
-    const char *key =
-        node_get_text(tf_configured(block->module->call, block->name), "provider_config_key");
+    const char *key = node_get_text(block->configured, "provider_config_key");
     const struct node *providers = node_get(node_get(document, "configuration"), "provider_config");
     const struct node *provider = key ? node_get(providers, key) : NULL;
     /* Older plans name an inherited provider after the module that inherits it. */
-    if (!provider && node_count(providers) == 1)
-        provider = providers->items;
+    return !provider && node_count(providers) == 1 ? providers->items : provider;
+}
+
+static const char *provider_region(const struct tf_instance *instance)
+{
+    const struct node *document = tf_root_of(instance)->document;
+    const struct node *provider = tf_provider_of(instance->block);
     const struct node *region = node_get(node_get(provider, "expressions"), "region");
     const struct node *references = node_get(region, "references");
     const char *name = node_count(references) == 1 ? node_text(references->items) : NULL;
@@ -213,47 +237,6 @@ static const struct aws_scope *scope_of(struct tf_instance *instance)
     return scope;
 }
 
-static bool is_sensitive_tag(const struct tf_instance *instance, const char *key)
-{
-    const struct node *marks = node_get(instance->sensitive, "tags");
-    if (g_strcmp0(node_text(node_is(marks, NODE_MAP) ? node_get(marks, key) : marks), "true") == 0)
-        return true;
-    /* A raw state lists paths instead. */
-    NODE_EACH (path, node_is(instance->sensitive, NODE_LIST) ? instance->sensitive : NULL)
-        if (node_count(path) && g_strcmp0(node_get_text(path->items, "value"), "tags") == 0 &&
-            (path->count == 1 ||
-             g_strcmp0(node_get_text(node_get(&path->items[1], "value"), "value"), key) == 0))
-            return true;
-    return false;
-}
-
-static void put_tags(struct tf_draft *draft)
-{
-    hcl_ref own = tf_attribute(draft->instance, "tags");
-    hcl_ref maps[] = {own, tf_attribute(draft->instance, "tags_all")};
-    if (hcl_failed(own))
-        tf_put_value(draft, AWS_TAG, "", own, "tags");
-    for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
-        for (uint32_t j = 0; maps[i]->kind == HCL_MAP && j < maps[i]->count; j++) {
-            const char *key = maps[i]->keys[j];
-            hcl_ref value = maps[i]->items[j];
-            bool hidden = value->open || is_sensitive_tag(draft->instance, key);
-            if (value->kind != HCL_NULL && (i == 0 || !hcl_get(own, key)))
-                aws_put_tag(&draft->draft, key, hidden ? NULL : tf_text_of(draft, value),
-                            draft->draft.at);
-        }
-}
-
-/* Until the next refresh, a tag with a resource of its own shows nowhere else. */
-static void put_separate_tags(struct tf_draft *draft)
-{
-    tf_instance_vec tags = tf_partners(draft->instance, "aws_ec2_tag");
-    VEC_EACH (tag, &tags) {
-        struct tf_draft view = tf_view(*tag);
-        aws_put_tag(&draft->draft, tf_text(&view, "key"), tf_text(&view, "value"), draft->draft.at);
-    }
-}
-
 static void put_identity(struct tf_draft *draft, const struct tf_type *type)
 {
     struct tf_instance *instance = draft->instance;
@@ -263,8 +246,7 @@ static void put_identity(struct tf_draft *draft, const struct tf_type *type)
         aws_put(&draft->draft, AWS_ID, arn, draft->draft.at);
     if (type->named_by)
         aws_put(&draft->draft, AWS_NAME, node_get_text(instance->values, type->named_by), NO_SPAN);
-    put_tags(draft);
-    put_separate_tags(draft);
+    tf_put_tags(draft);
 }
 
 static void describe(struct tf_instance *instance)
@@ -276,10 +258,9 @@ static void describe(struct tf_instance *instance)
     if (type->is_setting || (type->applies && !type->applies(instance)) ||
         (block->is_data && tf_is_open(instance, NULL)))
         return;
-    const struct hcl_block *declared = tf_declared(block->module->call, block->name);
     struct aws_resource *resource =
         aws_resource_new(model, scope_of(instance), instance->address, block->type,
-                         declared ? declared->at : instance->at);
+                         block->declared ? block->declared->at : instance->at);
     resource->is_lookup = is_lookup(instance);
     resource->replaced = instance->replaced;
     resource->create_before_destroy = instance->create_before_destroy;
@@ -294,10 +275,12 @@ static void describe(struct tf_instance *instance)
     if (type->more)
         type->more(&draft);
     tf_end(&draft);
-    if (instance->assumes_no_literals)
+    if (instance->rests_on_files)
         vec_push(model->arena, &resource->assumptions,
-                 "lists in the plan hold only what they refer to, and no literal ids besides; the "
-                 ".tf files would show");
+                 "the .tf files are those that the plan was made from; they agree with all that it "
+                 "records");
+    if (block->is_provisioned)
+        vec_push(model->arena, &resource->assumptions, "provisioners change no networking");
 }
 
 /* Terraform may put off resources whose count it cannot tell yet. */
@@ -328,13 +311,14 @@ void tf_describe_all(struct tf_reader *reader)
         struct tf_root *root = *item;
         root->region = common_arn_field(root, 3) ?: reading->region;
         root->account = common_arn_field(root, 4);
+        tf_find_provisioned(root);
         VEC_EACH (instance, &root->removed)
             if ((*instance)->block->mapping)
                 tf_claim(*instance);
         VEC_EACH (instance, &root->instances) {
-            if (!(*instance)->block->mapping || (*instance)->block->is_data)
+            if (!(*instance)->block->mapping)
                 continue;
-            if ((*instance)->before)
+            if ((*instance)->before && !(*instance)->block->is_data)
                 tf_claim(*instance);
             index_instance(reader, *instance);
         }
@@ -345,4 +329,10 @@ void tf_describe_all(struct tf_reader *reader)
                 describe(*instance);
         describe_deferred(*root);
     }
+    VEC_EACH (root, &reader->roots)
+        VEC_EACH (block, &(*root)->blocks)
+            if ((*block)->mapping && (*block)->mapping->kind == AWS_QUESTION &&
+                (*block)->mapping->is_setting)
+                VEC_EACH (instance, &(*block)->instances)
+                    tf_put_access_scope(*instance);
 }

@@ -54,19 +54,28 @@ void tf_describe_all(struct tf_reader *reader);
 tf_instance_vec tf_partners(struct tf_instance *instance, const char *type);
 /* The first of those, or NULL. */
 struct tf_instance *tf_partner(struct tf_instance *instance, const char *type);
+/* Likewise for whatever has this id, which may be NULL. */
+struct tf_instance *tf_partner_of(struct tf_instance *from, const char *type, const char *id);
 /* The resource of `type` with this name or id, preferring those in the same root; or NULL. */
 struct tf_instance *tf_named(struct tf_instance *from, const char *type, hcl_ref name);
+
+/* The plan's configuration of the block's provider, or NULL. */
+const struct node *tf_provider_of(const struct tf_block *block);
 
 /* draft.c */
 
 struct tf_draft tf_view(struct tf_instance *instance);
 /* The values at a path, without nulls and empty strings. An unknown may stand for several. */
 hcl_vec tf_values(const struct tf_draft *from, const char *path);
+/* Likewise for a path that ends at nested blocks. */
+hcl_vec tf_blocks(const struct tf_draft *from, const char *path);
 bool tf_has(const struct tf_draft *from, const char *path);
 /* The first value as text, or NULL if there is none or it is unknown. */
 const char *tf_text(const struct tf_draft *from, const char *path);
 const char *tf_text_of(const struct tf_draft *from, hcl_ref value);
 bool tf_says(const struct tf_draft *from, const char *path, const char *text);
+/* tf_named, for the first value at a path. */
+struct tf_instance *tf_named_at(const struct tf_draft *from, const char *path, const char *type);
 
 /* Returns how many facts it added. */
 uint32_t tf_put(struct tf_draft *draft, const struct tf_field *fields);
@@ -85,6 +94,8 @@ void tf_put_port_ranges(struct tf_draft *draft, const char *path, enum aws_key k
 /* `why` follows the resource's address. */
 void tf_put_doubt(struct tf_draft *draft, enum aws_key key, const char *why);
 void tf_doubt(struct tf_draft *draft, const char *why);
+/* Likewise for the model's records from index `first` on, which the resource has just added. */
+void tf_doubt_since(const struct tf_draft *parent, uint32_t first, const char *why);
 
 /* Starts another record of the same resource, made from `block`, which was found at `path`; with
  * NULL for both, from what `parent` is made from. */
@@ -99,12 +110,40 @@ void tf_each(struct tf_draft *parent, const char *path, enum aws_kind kind,
 /* Adds a record with these fields, unless the first gives nothing. */
 void tf_also(struct tf_draft *parent, enum aws_kind kind, const struct tf_field *fields);
 
+/* questions.c */
+
+void tf_put_question(struct tf_draft *path);
+/* Looks at the model's records, so it comes after them. */
+void tf_put_access_scope(struct tf_instance *instance);
+
+/* tags.c */
+
+void tf_put_tags(struct tf_draft *draft);
+/* Adds a tag that is a block or a resource, with a `key` and a `value`. */
+void tf_put_tag(struct tf_draft *draft, const struct tf_draft *tag);
+
+/* templates.c */
+
+void tf_put_launch_template(struct tf_draft *template);
+/* Adds the template that the block at this path names by PREFIXid or PREFIXname. Returns it, if it
+ * is a resource and describes the version that is used. */
+struct tf_instance *tf_put_template_use(struct tf_draft *host, const char *block,
+                                        const char *prefix);
+
+/* dynamic.c */
+
+/* Whether blocks that are tf_unmentioned can be there all the same. */
+bool tf_may_be_dynamic(struct tf_instance *instance, const char *name);
+
 /* mirrors.c */
 
 /* Notes what a deployed resource manages. */
 void tf_claim(struct tf_instance *instance);
 /* Whether an item of the attribute at `path` is only the image of another resource. */
 bool tf_is_mirrored(const struct tf_draft *from, const char *path, const char *item);
+/* Like tf_each, for blocks among which there may be such images. */
+void tf_each_listed(struct tf_draft *parent, const char *path, enum aws_kind kind,
+                    const struct tf_field *fields, void (*more)(struct tf_draft *));
 /* Whether the side that is read has another value than is deployed; for NULL, in any attribute. */
 bool tf_is_changed(const struct tf_instance *instance, const char *name);
 /* The main table that a VPC had before an association replaced it, or NULL. */

@@ -108,7 +108,7 @@ static void put_inline_route(struct tf_draft *route)
 
 static void put_table(struct tf_draft *table)
 {
-    tf_each(table, "route", AWS_ROUTE, NULL, put_inline_route);
+    tf_each_listed(table, "route", AWS_ROUTE, NULL, put_inline_route);
     tf_also(table, AWS_PROPAGATION,
             FIELDS({"propagating_vgws", AWS_SUBJECT, .mirrors = true}, {"=", AWS_TABLE}));
 }
@@ -127,28 +127,6 @@ void tf_put_adopted(struct tf_draft *draft, const char *path)
     if (!id)
         tf_put_value(draft, AWS_IN_VPC, "",
                      hcl_unknown(draft->arena, tf_root_of(draft->instance)->advice), path);
-}
-
-static void put_filter(struct tf_draft *path, const char *end)
-{
-    static const char *const sides[][2] = {{"source", "src"}, {"destination", "dst"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
-        const char *start = arena_printf(path->arena, "filter_at_%s.%s", end, sides[i][0]);
-        hcl_vec addresses = tf_values(path, arena_printf(path->arena, "%s_address", start));
-        VEC_EACH (address, &addresses)
-            tf_put_value(path, AWS_OPTION, arena_printf(path->arena, "%s ip_%s=", end, sides[i][1]),
-                         *address, start);
-        tf_put_port_ranges(path, arena_printf(path->arena, "%s_port_range", start), AWS_OPTION,
-                           arena_printf(path->arena, "%s %s_port=", end, sides[i][1]), '-');
-    }
-}
-
-static void put_question(struct tf_draft *path)
-{
-    if (!tf_says(path, "destination_port", "0"))
-        tf_put_path(path, "destination_port", AWS_FROM_PORT);
-    put_filter(path, "source");
-    put_filter(path, "destination");
 }
 
 #define SUBNET_FIELDS                                                                      \
@@ -193,6 +171,7 @@ const struct tf_type tf_vpc_types[] = {
     {"aws_ec2_network_insights_path", AWS_QUESTION,
      FIELDS({"source", AWS_SOURCE}, {"destination", AWS_DESTINATION}, {"source_ip", AWS_ADDRESS},
             {"destination_ip", AWS_PUBLIC_ADDRESS}, {"protocol", AWS_PROTOCOL}),
-     put_question},
+     tf_put_question},
+    {"aws_ec2_network_insights_access_scope", AWS_QUESTION, .is_setting = true},
     {0},
 };
