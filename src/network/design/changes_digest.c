@@ -1,23 +1,8 @@
 #include "network/design/changes_digest.h"
 
-#include "base/random.h"
-
-#include <string.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "base/digest.h"
 
 enum { LONG_LIST = 8 };
-
-/* Order counts here. Where it does not, digests are added up. */
-static uint64_t chain(uint64_t digest, uint64_t next)
-{
-    return mix64(mix64(digest + 0x9e3779b97f4a7c15U) + next);
-}
-
-static uint64_t digest_text(const char *text)
-{
-    return XXH3_64bits(text, strlen(text));
-}
 
 static uint64_t digest_value(struct digester *digester, const struct value *value)
 {
@@ -25,7 +10,7 @@ static uint64_t digest_value(struct digester *digester, const struct value *valu
         return XXH3_64bits_withSeed((u128[]){value->low, value->high}, 2 * sizeof(u128),
                                     value->kind * 4U + value->family);
     if (value->kind == VALUE_NOT)
-        return chain(VALUE_NOT, digest_value(digester, value->items));
+        return digest_chain(VALUE_NOT, digest_value(digester, value->items));
     bool is_long = value->count > LONG_LIST;
     const uint64_t *known = is_long ? g_hash_table_lookup(digester->lists, value->items) : NULL;
     if (known)
@@ -43,17 +28,17 @@ static uint64_t digest_interfaces(const interface_vec *interfaces)
 {
     uint64_t sum = 0;
     VEC_EACH (interface, interfaces)
-        sum += digest_text((*interface)->id);
+        sum += digest_text((*interface)->id, 0);
     return sum;
 }
 
 static uint64_t digest_outcome(struct digester *digester, const struct outcome *outcome)
 {
     uint64_t digest =
-        chain(outcome->fate * 2U + outcome->tracks, digest_interfaces(&outcome->interfaces));
+        digest_chain(outcome->fate * 2U + outcome->tracks, digest_interfaces(&outcome->interfaces));
     VEC_EACH (rewrite, &outcome->rewrites)
-        digest = chain(chain(digest, rewrite->field * 2U + rewrite->undone),
-                       digest_value(digester, rewrite->value));
+        digest = digest_chain(digest_chain(digest, rewrite->field * 2U + rewrite->undone),
+                              digest_value(digester, rewrite->value));
     return digest;
 }
 
@@ -63,16 +48,16 @@ static uint64_t digest_policy(struct digester *digester, const struct policy *po
     uint64_t digest = 0, from = digest_interfaces(&policy->from);
     for (const struct segment *segment = policy->first; segment; segment = segment->next) {
         const struct table *table = &segment->table;
-        digest = chain(digest, table->longest_prefix);
+        digest = digest_chain(digest, table->longest_prefix);
         for (const struct rule *rule = table->rules; rule < table->rules + table->count; rule++) {
             uint64_t own = 0;
             for (uint32_t i = 0; i < rule->match.count; i++)
-                own += chain(rule->match.terms[i].field,
-                             digest_value(digester, rule->match.terms[i].value));
-            own = chain(own, outcomes[rule->exit]);
-            digest = chain(digest, own);
+                own += digest_chain(rule->match.terms[i].field,
+                                    digest_value(digester, rule->match.terms[i].value));
+            own = digest_chain(own, outcomes[rule->exit]);
+            digest = digest_chain(digest, own);
             if (rules)
-                vec_push(NULL, rules, (struct rule_digest){chain(from, own), rule->at});
+                vec_push(NULL, rules, (struct rule_digest){digest_chain(from, own), rule->at});
         }
     }
     return digest;
@@ -82,7 +67,7 @@ uint64_t digest_risks(const hazard_vec *risks)
 {
     uint64_t sum = 0;
     VEC_EACH (risk, risks)
-        sum += digest_text((*risk)->name);
+        sum += digest_text((*risk)->name, 0);
     return sum;
 }
 
@@ -95,11 +80,11 @@ uint64_t digest_network(struct digester *digester, const struct design_network *
         outcomes[i] = digest_outcome(digester, &network->outcomes.items[i]);
     for (uint32_t i = 0; i < network->policies.count; i++)
         policies[i] = digest_policy(digester, network->policies.items[i], outcomes, rules);
-    uint64_t sum = chain(network->hairpin, digest_risks(&network->risks));
+    uint64_t sum = digest_chain(network->hairpin, digest_risks(&network->risks));
     VEC_EACH (interface, &network->interfaces) {
-        uint64_t digest = digest_text((*interface)->id);
+        uint64_t digest = digest_text((*interface)->id, 0);
         VEC_EACH (policy, &(*interface)->policies)
-            digest = chain(digest, policies[(*policy)->index]);
+            digest = digest_chain(digest, policies[(*policy)->index]);
         sum += digest;
     }
     return sum;
@@ -107,10 +92,10 @@ uint64_t digest_network(struct digester *digester, const struct design_network *
 
 uint64_t digest_link(struct digester *digester, const struct link *link)
 {
-    uint64_t first = digest_text(link->ends[0]), second = digest_text(link->ends[1]);
-    uint64_t digest = link->one_way ? chain(first, second) : first + second, risks = 0;
+    uint64_t first = digest_text(link->ends[0], 0), second = digest_text(link->ends[1], 0);
+    uint64_t digest = link->one_way ? digest_chain(first, second) : first + second, risks = 0;
     for (uint32_t i = 1; i <= link->risk_count; i++)
-        risks += digest_text(link->hazards.items[i]->name);
-    return chain(chain(digest, risks),
-                 link->announces ? digest_value(digester, link->announces) : 1);
+        risks += digest_text(link->hazards.items[i]->name, 0);
+    return digest_chain(digest_chain(digest, risks),
+                        link->announces ? digest_value(digester, link->announces) : 1);
 }

@@ -201,6 +201,7 @@ static void order_stack(struct stack *stack)
         VEC_EACH (part, &(*each)->parts) {
             (*part)->depends_on = (*each)->resource->depends_on;
             (*part)->assumptions = (*each)->assumed;
+            (*part)->wording = (*each)->wording;
         }
     }
 }

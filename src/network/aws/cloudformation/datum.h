@@ -26,6 +26,12 @@ enum datum_kind {
     DATUM_FAULT,
 };
 
+/* Digests of expressions, by which a diff tells one unknown value from another. */
+struct wording {
+    uint64_t all;       /* of what has been evaluated, in order */
+    uint64_t undecided; /* the sum for the calls whose values are not known */
+};
+
 /* A key of a map. Its value is worked out when first asked for. */
 struct entry {
     const char *key;
@@ -33,6 +39,7 @@ struct entry {
     const struct scope *scope;
     const struct datum *value;
     string_vec assumed; /* to get the value */
+    struct wording wording;
     bool busy;
 };
 

@@ -2,6 +2,8 @@
  * that a property which has nothing to do with the network costs nothing and cannot fail. */
 #include "network/aws/cloudformation/stack.h"
 
+#include "base/digest.h"
+
 #include <string.h>
 
 enum { MAX_DEPTH = 400 };
@@ -264,9 +266,50 @@ static struct datum evaluate_call(struct call call)
     return datum_misspelt(call.cfn, call.at, "function", call.name, &names);
 }
 
+/* A node, and what is directly in it, since calls read some arguments without evaluating them. */
+static void note_wording(struct cfn *cfn, const struct node *node)
+{
+    uint64_t digest = digest_text(node_text(node), cfn->wording.all + 1);
+    NODE_EACH (item, node)
+        digest = digest_text(node_text(item), digest_text(item->key, digest + 1));
+    cfn->wording.all = digest;
+}
+
+static void add_wording(struct cfn *cfn, struct wording inner)
+{
+    cfn->wording.all = digest_chain(cfn->wording.all, inner.all);
+    cfn->wording.undecided += inner.undecided;
+}
+
+/* An id or an address that has a stand-in is as good as known. */
+static bool is_undecided(struct cfn *cfn, struct datum datum)
+{
+    const char *start, *text = datum.kind == DATUM_TEXT ? datum.text : "";
+    for (const struct symbol *symbol; (symbol = symbol_find(cfn, text, &start, &text));)
+        if (!symbol->stand_in)
+            return true;
+    return datum.why;
+}
+
+static struct datum evaluate_worded(struct call call)
+{
+    struct cfn *cfn = call.cfn;
+    struct wording outer = cfn->wording;
+    cfn->wording = (struct wording){digest_text(call.name, 0)};
+    note_wording(cfn, call.argument);
+    struct datum result = evaluate_call(call);
+    struct wording own = {cfn->wording.all, is_undecided(cfn, result) ? cfn->wording.all : 0};
+    /* A list or a map may have items that are not known. */
+    own.undecided += result.kind == DATUM_TEXT ? 0 : cfn->wording.undecided;
+    cfn->wording = outer;
+    add_wording(cfn, own);
+    return result;
+}
+
 struct datum evaluate(const struct scope *scope, const struct node *node)
 {
     struct cfn *cfn = scope->stack->cfn;
+    note_wording(cfn, node);
     if (!node || node->kind == NODE_NULL)
         return (struct datum){DATUM_NONE, node ? node->at : NO_SPAN};
     if (node->kind == NODE_SCALAR)
@@ -279,7 +322,8 @@ struct datum evaluate(const struct scope *scope, const struct node *node)
     cfn->depth++;
     const struct node *argument;
     const char *name = intrinsic_called(node, &argument);
-    struct datum result = name ? evaluate_call((struct call){cfn, scope, name, argument, node->at})
+    struct datum result = name
+                              ? evaluate_worded((struct call){cfn, scope, name, argument, node->at})
                           : node->kind == NODE_LIST ? evaluate_list(scope, node)
                                                     : evaluate_entries(scope, node);
     cfn->depth--;
@@ -299,15 +343,20 @@ struct datum entry_work_out(struct entry *entry, struct datum (*how)(struct entr
         return datum_fault(cfn, node_span(entry->node), "%s depends on itself", entry->key);
     if (!entry->value) {
         string_vec *outer = cfn->assumed;
+        struct wording around = cfn->wording;
         entry->busy = true;
+        cfn->wording = (struct wording){0};
         cfn->assumed = &entry->assumed;
         struct datum value = how(entry);
         cfn->assumed = outer;
+        entry->wording = cfn->wording;
+        cfn->wording = around;
         entry->busy = false;
         entry->value = arena_copy(cfn->arena, &value, sizeof value);
     }
     VEC_EACH (sentence, &entry->assumed)
         assume(cfn, *sentence);
+    add_wording(cfn, entry->wording);
     return *entry->value;
 }
 

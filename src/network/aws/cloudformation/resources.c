@@ -165,10 +165,12 @@ void make_records(struct declaration *declaration, const struct resource_type *t
     aws_put(&making.draft, AWS_TYPE, type->word, NO_SPAN);
     /* Only what bears on the network counts as assumed. */
     cfn->assumed = &declaration->assumed;
+    cfn->wording.undecided = 0;
     put_properties(&making, type->properties);
     if (type->more)
         type->more(&making);
     cfn->assumed = NULL;
+    declaration->resource->wording = declaration->wording += cfn->wording.undecided;
     aws_end(&making.draft);
     declaration->resource->assumptions = declaration->assumed;
 }

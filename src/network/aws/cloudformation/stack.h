@@ -40,6 +40,7 @@ struct declaration {
     const char *doubt; /* if `exists` is undecided */
     struct entry properties;
     string_vec assumed;  /* to decide whether it exists */
+    uint64_t wording;    /* see struct aws_resource */
     struct stack *child; /* of a nested stack */
     VEC(struct declaration *) references;
     struct declaration *visitor;      /* the last whose dependencies ran through it */
@@ -96,6 +97,7 @@ struct cfn {
     GHashTable *physical_names; /* see declaration_named */
     const char *zone_region;    /* see places.c */
     string_vec *assumed;        /* where assumptions are being gathered, or NULL */
+    struct wording wording;     /* of what is being evaluated */
     uint32_t depth;
     uint64_t work, input_size;
     GHashTable *reported;

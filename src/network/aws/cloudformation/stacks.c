@@ -96,7 +96,10 @@ enum truth existence(struct declaration *declaration)
     if (condition && declaration->exists != IS_FALSE) {
         string_vec *outer = stack->cfn->assumed;
         stack->cfn->assumed = &declaration->assumed;
+        uint64_t wording = stack->cfn->wording.undecided;
         decide_condition(declaration, condition);
+        declaration->wording += stack->cfn->wording.undecided - wording;
+        stack->cfn->wording.undecided = wording;
         stack->cfn->assumed = outer;
     }
     declaration->doubt = stack->macro ?: declaration->doubt;

@@ -43,8 +43,10 @@ struct aws_resource {
     /* For rollouts. */
     bool replaced; /* the plan says so */
     bool create_before_destroy;
-    uint8_t side;         /* enum aws_side; set when two models are merged */
-    uint32_t change;      /* likewise */
+    uint8_t side;    /* enum aws_side; set when two models are merged */
+    uint32_t change; /* likewise */
+    /* A digest of how its values that are not known are written. Their doubts may not tell. */
+    uint64_t wording;
     const char *identity; /* its properties whose change replaces it, as any text; or NULL */
     /* Names of resources, or of blocks, in scopes of the same name: those it refers to and those it
      * waits for explicitly. Not closed under transitivity. Resources may share the items. */
