@@ -86,12 +86,11 @@ struct canreach_results *canreach_diff(struct canreach *context,
     bool any = fail_on == CANREACH_FAIL_ON_ANY;
     const bool fails[SIDE_COUNT] = {[SIDE_BEFORE] = any || fail_on == CANREACH_FAIL_ON_CLOSED,
                                     [SIDE_AFTER] = any || fail_on == CANREACH_FAIL_ON_OPENED};
-    const struct network *stand_ins[SIDE_COUNT];
     if (transition && api_question(query, results->arena, after->reading.diags, &question) &&
-        diff(transition, transition->sides, after->graph, &question, fails, results) &&
-        !context->budget.stop && transition_stand_ins(transition, stand_ins)) {
+        diff(transition, after->graph, &question, fails, results) && !context->budget.stop &&
+        transition->stand_ins) {
         question.may_select_nothing = true;
-        diff(transition, stand_ins, after->graph, &question, fails, results);
+        diff(transition->stand_ins, after->graph, &question, fails, results);
     }
     return end(after, results);
 }

@@ -37,6 +37,55 @@ static bool concerns(const struct transition *transition, const struct endpoint 
     return whole->design || !whole->aws || aws_concerns(whole->aws, endpoint);
 }
 
+static bool edits_end(const struct transition *transition, const struct endpoint *endpoint)
+{
+    const struct whole *whole = (const struct whole *)transition;
+    return whole->aws && aws_edits_end(whole->aws, endpoint);
+}
+
+static uint64_t meaning(const struct transition *transition, span at)
+{
+    const struct whole *whole = (const struct whole *)transition;
+    return whole->aws ? aws_meaning(whole->aws, at) : 0;
+}
+
+static const struct network *network_of(const struct transition *transition, struct arena *arena,
+                                        struct part *part)
+{
+    struct network network = {arena, transition->sides[SIDE_AFTER]->diags};
+    if (part)
+        vec_push(arena, &network.parts, part);
+    return arena_copy(arena, &network, sizeof network);
+}
+
+static const struct network *stand_ins_at(struct moment *moment)
+{
+    const struct whole *whole = (const struct whole *)moment->transition;
+    return network_of(moment->transition, moment->arena, aws_stand_ins_at(whole->aws, moment));
+}
+
+static bool concerns_all(const struct transition *transition, const struct endpoint *endpoint)
+{
+    (void)transition, (void)endpoint;
+    return true;
+}
+
+static struct transition *find_stand_ins(const struct whole *whole)
+{
+    struct arena *arena = whole->transition.arena;
+    struct part *parts[SIDE_COUNT];
+    if (!aws_stand_ins(whole->aws, parts))
+        return NULL;
+    struct transition *copy = arena_copy(arena, whole, sizeof *whole);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        copy->sides[side] = network_of(copy, arena, parts[side]);
+    copy->at = stand_ins_at;
+    copy->concerns = concerns_all;
+    copy->borders.count = 0;
+    copy->tracks = false;
+    return copy;
+}
+
 struct transition *transition_new(struct reading *reading, const struct network *before,
                                   const struct network *after)
 {
@@ -46,29 +95,18 @@ struct transition *transition_new(struct reading *reading, const struct network 
     *transition = (struct transition){arena,
                                       {before, after},
                                       .edits = {table_by_pointer(arena), table_by_pointer(arena)},
+                                      .meaning = meaning,
                                       .at = network_at,
-                                      .concerns = concerns};
+                                      .concerns = concerns,
+                                      .edits_end = edits_end};
     if (part_of(before, true) || part_of(after, true))
         whole->design = design_compare(transition, part_of(before, true), part_of(after, true));
+    transition->reroutes = transition->changes.count;
     if (part_of(before, false) || part_of(after, false)) {
         whole->aws = aws_compare(transition, part_of(before, false), part_of(after, false));
         transition->advise = aws_advise;
         transition->makes_tables = true;
+        transition->stand_ins = find_stand_ins(whole);
     }
     return transition;
-}
-
-bool transition_stand_ins(const struct transition *transition,
-                          const struct network *sides[SIDE_COUNT])
-{
-    const struct whole *whole = (const struct whole *)transition;
-    struct part *parts[SIDE_COUNT];
-    if (!whole->aws || !aws_stand_ins(whole->aws, parts))
-        return false;
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        struct network network = {transition->arena, transition->sides[side]->diags};
-        vec_push(transition->arena, &network.parts, parts[side]);
-        sides[side] = arena_copy(transition->arena, &network, sizeof network);
-    }
-    return true;
 }

@@ -9,9 +9,5 @@
  * lives as long as they do. */
 struct transition *transition_new(struct reading *reading, const struct network *before,
                                   const struct network *after);
-/* Gives the networks in which members stand in for those that changed security groups have
- * elsewhere. Returns false if none need to. */
-bool transition_stand_ins(const struct transition *transition,
-                          const struct network *sides[SIDE_COUNT]);
 
 #endif

@@ -20,6 +20,14 @@ void transition_mark_edit(struct transition *transition, enum side side, span at
         g_hash_table_add(transition->edits[side], GUINT_TO_POINTER(at));
 }
 
+bool transition_rewords(const struct transition *transition, const char *doubt)
+{
+    VEC_EACH (reworded, &transition->reworded)
+        if (strstr(doubt, *reworded))
+            return true;
+    return false;
+}
+
 uint32_t change_in_doubt(const struct transition *transition, const char *doubt)
 {
     const char *mark = strstr(doubt, DOUBT_MARK);

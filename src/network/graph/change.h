@@ -20,12 +20,13 @@ struct change {
     const char *name;
     enum change_action action;
     span at;
-    u32_vec needs;     /* changes that always come first; they form no cycle */
-    uint32_t replaces; /* of a creation: the deletion of the thing's old self, or NO_CHANGE */
-    bool may_overlap;  /* it needs that deletion, but could be told to come before it */
-    bool is_rigid;     /* no bounds can be had if it is read while open */
-    const char *doubt; /* what parts say while it is open */
-    void *data;        /* its maker's own */
+    u32_vec needs;           /* changes that always come first; they form no cycle */
+    uint32_t replaces;       /* of a creation: the deletion of the thing's old self, or NO_CHANGE */
+    bool may_overlap;        /* it needs that deletion, but could be told to come before it */
+    bool is_rigid;           /* no bounds can be had if it is read while open */
+    const char *doubt;       /* what parts say while it is open */
+    void *data;              /* its maker's own */
+    const char *order_doubt; /* why it may have more needs, or NULL */
 };
 
 struct transition;
@@ -49,16 +50,27 @@ struct transition {
     const struct network *sides[SIDE_COUNT];
     VEC(struct change) changes;
     GHashTable *edits[SIDE_COUNT]; /* the spans of settings that the other side lacks */
-    const char *order_doubt;       /* why some needs may be missing, or NULL */
+    string_vec reworded;           /* doubts that stand for other unknowns on the two sides */
+    string_vec borders;            /* the names of ends past which the inputs describe nothing */
+    bool reroutes;                 /* something changes on the way, and not just at an end */
     bool touches_replies;          /* a reply's fate can change while that of every request stays */
     bool tracks;       /* a design remembers connections, so its ends expect replies too */
     bool makes_tables; /* a state's network has tables of its own, which go with it */
+
+    /* The same changes, between members that stand in for those that changed security groups have
+     * elsewhere. NULL if none need to. */
+    struct transition *stand_ins;
 
     /* Returns the network in the moment's state, which must not change while that is used. */
     const struct network *(*at)(struct moment *moment);
     /* For an endpoint of either side. No state differs from another between two ends that the
      * changes concern on neither side. */
     bool (*concerns)(const struct transition *transition, const struct endpoint *endpoint);
+    /* Whether the end's own settings may change. */
+    bool (*edits_end)(const struct transition *transition, const struct endpoint *endpoint);
+    /* A digest of the setting at this place on either side, whatever it is called and whatever
+     * holds it. */
+    uint64_t (*meaning)(const struct transition *transition, span at);
     /* Says how to make `then` wait for `first`. Returns false if no tool orders them. */
     bool (*advise)(const struct transition *transition, uint32_t first, uint32_t then,
                    struct advice *advice);
@@ -68,6 +80,7 @@ struct transition {
 uint32_t transition_add(struct transition *transition, const char *name, enum change_action action,
                         span at);
 void transition_mark_edit(struct transition *transition, enum side side, span at);
+bool transition_rewords(const struct transition *transition, const char *doubt);
 /* The open change that a doubt speaks of, or NO_CHANGE. */
 uint32_t change_in_doubt(const struct transition *transition, const char *doubt);
 

@@ -89,14 +89,14 @@ struct update {
     const char *sides[SLOTS][2];
     unsigned changes[SLOTS];
     const char *waits[SLOTS]; /* its DependsOn after the change */
-    bool has_spare;           /* it gains an Elastic IP */
+    bool has_spare;           /* it gains a prefix list */
 };
 
 static void write_template(const struct scenario *scenario, unsigned state, GString *out)
 {
     const struct update *self = scenario->data;
     g_string_append(out, fixed);
-    g_string_append(out, state && self->has_spare ? "  Spare: {Type: AWS::EC2::EIP}\n" : "");
+    g_string_append(out, state && self->has_spare ? "  Spare: {Type: AWS::EC2::PrefixList}\n" : "");
     for (unsigned i = 0; i < SLOTS; i++) {
         bool is_applied = state & self->changes[i];
         if (self->sides[i][is_applied])
@@ -168,17 +168,7 @@ static void agrees_on_templates(void **state)
     assert_true(tally.safe >= 10 && tally.ordered >= 10 && tally.impossible >= 3);
 }
 
-static char *rows_of(const struct scenario *scenario)
-{
-    struct results *diff = scenario_diff(scenario);
-    GString *rows = g_string_new("");
-    VEC_EACH (result, &diff->list)
-        g_string_append_printf(rows, "%s %s\n", (*result)->headline, (*result)->network->count);
-    results_free(diff);
-    return g_string_free(rows, FALSE);
-}
-
-/* A diff leaves out the ends that it takes a change not to concern. Adding an address that nothing
+/* A diff leaves out the ends that it takes a change not to concern. Adding a list that nothing
  * uses makes it compare them all. */
 static void diff_leaves_out_only_what_stays_the_same(void **state)
 {
@@ -192,9 +182,9 @@ static void diff_leaves_out_only_what_stays_the_same(void **state)
         plan_update(&self, &scenario, &rng);
         for (unsigned i = 0; i < SLOTS; i++)
             self.changes[i] *= !rng_below(&rng, 4), self.waits[i] = NULL;
-        g_autofree char *bounded = rows_of(&scenario);
+        g_autofree char *bounded = scenario_rows(&scenario);
         self.has_spare = true;
-        g_autofree char *whole = rows_of(&scenario);
+        g_autofree char *whole = scenario_rows(&scenario);
         assert_string_equal(bounded, whole);
         differing += *whole != 0;
     }

@@ -94,3 +94,74 @@ group "$peer, $peer" >"$scratch/twice.yaml"
 expect 0 diff --before "$scratch/private.yaml" --after "$scratch/twice.yaml"
 
 expect 3 diff "${office[@]}" --memory 1K
+
+# game RANGE RESOURCE...: the game servers admit the range, and the template has more resources.
+game() {
+    sed "s|CidrIp: 0.0.0.0/0|CidrIp: $1|; 1a Parameters: {P: {Type: String}}" examples/rollout/acl/before.yaml
+    printf '  %s\n' "${@:2}"
+}
+compare() {
+    expect "$1" diff --before "$2" --after "$3" --format json
+}
+ec2() {
+    echo "$1: {Type: AWS::EC2::$2, Properties: {$3}}"
+}
+route() {
+    ec2 Away Route "RouteTableId: !Ref Routes, DestinationCidrBlock: 192.168.0.0/16, $1"
+}
+
+# One unknown is not another, though the same parameter is missing.
+compare 3 <(game "!Sub '\${P}/32'") <(game "!Sub '\${P}/8'")
+compare 0 <(game "!Ref P") <(game "!Ref P" | sed s/GameGroup/Players/)
+
+# What lies past a gateway counts, although no host stands there.
+vpn=("$(ec2 Site VPNGateway 'Type: ipsec.1')" "$(route 'GatewayId: !Ref Site')"
+    "$(ec2 Joined VPCGatewayAttachment 'VpcId: !Ref Vpc, VpnGatewayId: !Ref Site')")
+compare 1 <(game 192.168.1.0/24 "${vpn[@]}") <(game 192.168.0.0/16 "${vpn[@]}")
+json_is "$rows" 'opened Site > Game'
+peering=("$(ec2 Peer VPCPeeringConnection 'VpcId: !Ref Vpc, PeerVpcId: vpc-0123456789abcdef0')"
+    "$(route 'VpcPeeringConnectionId: !Ref Peer')")
+compare 3 <(game 192.168.0.0/24 "${peering[@]}") <(game 192.168.0.0/23 "${peering[@]}")
+json_is '[.results[] | [.change, .from, .packets[0].ip_src]]' '[["opened","Peer",["192.168.1.0/24"]]]'
+hub='TransitGatewayId: tgw-0123456789abcdef0'
+spoke=("$(ec2 Spoke TransitGatewayAttachment "VpcId: !Ref Vpc, SubnetIds: [!Ref Public], $hub")"
+    "$(route "$hub")")
+compare 3 <(game 192.168.0.0/24 "${spoke[@]}") <(game 192.168.0.0/23 "${spoke[@]}")
+json_is '[.results[] | select(.change == "opened") | .from]' '["Spoke"]'
+
+# So do the neighbours in a VPC that is declared elsewhere, and a service's other copies.
+lodger() {
+    group "{IpProtocol: tcp, FromPort: 5432, ToPort: 5432, CidrIp: $1}"
+    echo "  $(ec2 Host Instance "SubnetId: subnet-0123456789abcdef0, SecurityGroupIds: [!Ref Db], Tags: [$2]")"
+}
+compare 1 <(lodger 10.1.0.0/16 "") <(lodger 10.0.0.0/8 "")
+json_is ".results |= map(select(.verdict != \"unknown\")) | $rows" 'opened private addresses > a member of Db'
+compare 0 <(lodger 0.0.0.0/0 "") <(lodger 0.0.0.0/0 "{Key: team, Value: data}")
+fleet=("$(ec2 Own SecurityGroup 'GroupDescription: own, VpcId: !Ref Vpc')"
+    "Image: {Type: AWS::AutoScaling::LaunchConfiguration, Properties: {SecurityGroups: [!Ref Own]}}"
+    "Fleet: {Type: AWS::AutoScaling::AutoScalingGroup, Properties: {LaunchConfigurationName: !Ref Image,
+       VPCZoneIdentifier: [!Ref Public]}}")
+compare 1 <(game 8.0.0.0/8 "${fleet[@]}") <(game 8.0.0.0/8 "${fleet[@]}" \
+    "$(ec2 Gossip SecurityGroupIngress 'GroupId: !Ref Own, SourceSecurityGroupId: !Ref Own, IpProtocol: udp, FromPort: 1, ToPort: 9')")
+json_is "$rows" 'opened anything in Own > a member of Own'
+
+# The same packets as before, but no longer only through the load balancer.
+elb=AWS::ElasticLoadBalancingV2
+front=("$(ec2 Doors SecurityGroup "GroupDescription: doors, VpcId: !Ref Vpc, SecurityGroupIngress:
+       [{IpProtocol: tcp, FromPort: 80, ToPort: 80, CidrIp: 0.0.0.0/0}]")"
+    "Front: {Type: $elb::LoadBalancer, Properties: {Subnets: [!Ref Public], SecurityGroups: [!Ref Doors]}}"
+    "Targets: {Type: $elb::TargetGroup, Properties: {Port: 80, Protocol: HTTP, Targets: [{Id: !Ref Game}]}}"
+    "Http: {Type: $elb::Listener, Properties: {LoadBalancerArn: !Ref Front, Port: 80, Protocol: HTTP,
+       DefaultActions: [{Type: forward, TargetGroupArn: !Ref Targets}]}}")
+web() {
+    game "$1" "${front[@]}" | sed 's/FromPort: 0, ToPort: 65535/FromPort: 80, ToPort: 80/'
+}
+compare 1 <(web 10.0.0.0/16) <(web 0.0.0.0/0)
+json_is '[.results[] | select(.from == "internet") | .headline]' \
+    '["Packets from internet now reach Game without a load balancer."]'
+
+# What is not modelled may lead to the group that changes.
+lost=("$(route 'NetworkInterfaceId: eni-0123456789abcdef0' | sed s,192.168.0.0/16,10.0.1.0/24,)"
+    "$(ec2 Back Subnet 'VpcId: !Ref Vpc, CidrBlock: 10.0.1.0/24')"
+    "$(ec2 Db Instance 'SubnetId: !Ref Back, SecurityGroupIds: [!Ref GameGroup]')")
+expect 3 diff --before <(game 8.0.0.0/8 "${lost[@]}") --after <(game 10.0.0.0/8 "${lost[@]}") --from Game --to Db

@@ -97,7 +97,11 @@ jq '.resource_changes[0] |= [(.change |= (.actions = ["update"] | .after_unknown
                              (.name = "early" | .address = "aws_network_acl_rule.early" |
                               .change |= (.actions = ["create"] | .before = null))] |
     .resource_changes |= flatten' $acl/plan.json >"$scratch/plan.json"
-expect 1 rollout "$scratch/plan.json" --format json
+expect 3 rollout "$scratch/plan.json" --format json
+stdout_has "it is not known what aws_network_acl_rule.no_ssh waits for"
+jq '.configuration.root_module.resources = [.resource_changes[] | {address, mode, type, name}]' \
+    "$scratch/plan.json" >"$scratch/configured.json"
+expect 1 rollout "$scratch/configured.json" --format json
 json_is '.results[0].advice[].line' 'depends_on = [aws_network_acl_rule.early]'
 
 # A site and a cloud: the new range must be announced before the site uses it.
@@ -127,3 +131,30 @@ roll 1 "$scratch/open-before.yaml" "$scratch/open-after.yaml" "$scratch/no-ssh.y
 roll 2 $core/before.yaml $core/after.yaml $acl/properties.yaml
 stderr_has "properties.yaml:2"
 roll 3 $core/before.yaml $core/after.yaml --memory 1K
+
+# With no properties, too: the players may or may not be let in, but are surely cut off on the way.
+rule='GroupId: !Ref Other, IpProtocol: tcp, FromPort: 0, ToPort: 65535, CidrIp: !Ref Players'
+sed 's/SecurityGroupIds: .*/SecurityGroupIds: [!Ref Other]/' "$scratch/open-before.yaml" - \
+    >"$scratch/open-moved.yaml" <<END
+  Other: {Type: AWS::EC2::SecurityGroup, Properties: {GroupDescription: other, VpcId: !Ref Vpc}}
+  Door: {Type: AWS::EC2::SecurityGroupIngress, Properties: {$rule}}
+END
+roll 3 "$scratch/open-before.yaml" "$scratch/open-moved.yaml"
+stdout_has Players
+sed -i '/^  Game:/a\    DependsOn: Door' "$scratch/open-moved.yaml"
+roll 0 "$scratch/open-before.yaml" "$scratch/open-moved.yaml"
+
+# A group whose members are in another stack loses its rule before it can get it back.
+groups() {
+    cat <<END
+Resources:
+  Db:
+    Type: AWS::EC2::SecurityGroup
+    Properties: {GroupDescription: db, VpcId: vpc-0123456789abcdef0, SecurityGroupIngress: [$1]}
+  $2
+END
+}
+rule='IpProtocol: tcp, FromPort: 5432, ToPort: 5432, CidrIp: 10.0.0.0/8'
+roll 1 <(groups "{$rule}" "") \
+    <(groups "" "Apart: {Type: AWS::EC2::SecurityGroupIngress, Properties: {GroupId: !Ref Db, $rule}}")
+json_is '.results[0] | [.to, .order]' '["a member of Db",null]'

@@ -87,6 +87,21 @@ struct results *scenario_diff(const struct scenario *scenario)
     return compare(scenario, true);
 }
 
+struct results *scenario_rollout(const struct scenario *scenario)
+{
+    return compare(scenario, false);
+}
+
+char *scenario_rows(const struct scenario *scenario)
+{
+    struct results *diff = scenario_diff(scenario);
+    GString *rows = g_string_new("");
+    VEC_EACH (result, &diff->list)
+        g_string_append_printf(rows, "%s %s\n", (*result)->headline, (*result)->network->count);
+    results_free(diff);
+    return g_string_free(rows, FALSE);
+}
+
 static bool is_allowed(const struct scenario *scenario, unsigned state)
 {
     for (unsigned i = 0; i < scenario->count; i++)
@@ -236,7 +251,7 @@ void scenario_verify(struct scenario *scenario, struct tally *tally)
         if (!safe[state] && (smallest < 0 || __builtin_popcount(state) < smallest))
             smallest = __builtin_popcount(state);
     }
-    struct results *results = compare(scenario, false);
+    struct results *results = scenario_rollout(scenario);
     const struct result *result = results->list.items[0];
     const struct rollout_evidence *rollout = result->network->rollout;
     require(!result->unknowns.count);

@@ -30,6 +30,9 @@ struct tally {
 unsigned scenario_seeds(unsigned usual);
 struct results *scenario_check(const struct scenario *scenario, unsigned state);
 struct results *scenario_diff(const struct scenario *scenario);
+struct results *scenario_rollout(const struct scenario *scenario);
+/* The diff's headlines and counts, to be freed. */
+char *scenario_rows(const struct scenario *scenario);
 /* Keeps at most `most` of the properties that hold at both ends, first those that break between. */
 void scenario_choose_properties(struct scenario *scenario, unsigned most);
 /* Fails the test unless the rollout agrees with every subset. Frees the properties. */

@@ -169,18 +169,17 @@ static void add_parting(struct arena *arena, const struct journey journeys[SIDE_
             add_cause(arena, causes, *journeys[side].hops.items[common], side);
 }
 
-static bool add_lone_end(struct inquiry *inquiry, const struct endpoint *const end[SIDE_COUNT],
+static void add_lone_end(struct inquiry *inquiry, const struct endpoint *const end[SIDE_COUNT],
                          enum side side, hop_vec *causes)
 {
     struct arena *arena = inquiry->results->arena;
     if (end[!side])
-        return false;
+        return;
     const char *name = arena_strdup(arena, end[side]->name);
     add_cause(arena, causes,
               (struct hop){"interface", name, name, side == SIDE_AFTER ? "is added" : "is removed",
                            inquiry_place(inquiry, end[side]->at)},
               side);
-    return true;
 }
 
 static void show_path(const struct network_evidence *path, struct network_evidence *evidence)
@@ -196,14 +195,14 @@ static void show_path(const struct network_evidence *path, struct network_eviden
     evidence->arrives = path->arrives;
 }
 
-bool find_causes(struct comparer *comparer, const struct connection *connection, enum side side,
+void find_causes(struct comparer *comparer, const struct connection *connection, enum side side,
                  packet_set packets, struct result *result)
 {
     struct inquiry *inquiry = &comparer->sides[side];
     struct packet_space *space = inquiry->graph->space;
     hop_vec *causes = &result->network->causes;
-    bool edited = add_lone_end(inquiry, connection->from, side, causes);
-    edited |= add_lone_end(inquiry, connection->to, side, causes);
+    add_lone_end(inquiry, connection->from, side, causes);
+    add_lone_end(inquiry, connection->to, side, causes);
     for (unsigned round = 0; packets && round < MOST_EXAMPLES; round++) {
         if (budget_spent(inquiry->graph->budget))
             break;
@@ -217,13 +216,11 @@ bool find_causes(struct comparer *comparer, const struct connection *connection,
                                  packets_exists(space, one, connection->moved), result);
         if (!round)
             show_path(&journeys[side].evidence, result->network);
-        if (add_edited(comparer, journeys, causes))
-            edited = true;
-        else if (connection->from[!side] && connection->to[!side])
+        if (!add_edited(comparer, journeys, causes) && connection->from[!side] &&
+            connection->to[!side])
             add_parting(inquiry->results->arena, journeys, causes);
         packet_set alike = treated_alike(comparer, side, &journeys[side].path, packets);
         alike = treated_alike(comparer, !side, &journeys[!side].path, alike);
         packets = packets_minus(space, packets, packets_or(space, alike, one));
     }
-    return edited;
 }

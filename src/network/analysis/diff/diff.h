@@ -5,12 +5,10 @@
 #include "network/analysis/inquiry.h"
 #include "network/graph/change.h"
 
-/* Compares the question's packets between its ends in the two networks, which are the transition's
- * own or stand in for them. Adds a result for each pair and direction of change, and an `unknown`
- * one where that is undecided. What arrives only on a side that `fails` is the bad answer. Returns
- * false after reporting an error in the question. */
-bool diff(const struct transition *transition, const struct network *const sides[SIDE_COUNT],
-          struct graph *graph, const struct question *question, const bool fails[SIDE_COUNT],
-          struct results *results);
+/* Compares the question's packets between its ends on the two sides. Adds a result for each pair
+ * and direction of change, and an `unknown` one where that is undecided. What arrives only on a
+ * side that `fails` is the bad answer. Returns false after reporting an error in the question. */
+bool diff(const struct transition *transition, struct graph *graph, const struct question *question,
+          const bool fails[SIDE_COUNT], struct results *results);
 
 #endif

@@ -1,6 +1,42 @@
 #include "network/analysis/diff/ends.h"
 
 #include "base/table.h"
+#include "network/packets/diagram.h"
+
+struct selector ends_widen(struct arena *arena, const struct transition *transition,
+                           struct selector selector)
+{
+    const struct pattern *pattern = selector.patterns.items;
+    if (selector.patterns.count != 1 || pattern->filters.count ||
+        (pattern->name && !g_str_equal(pattern->name, "*")))
+        return selector;
+    struct selector wide = {.exceptions = selector.exceptions, .at = selector.at};
+    vec_push(arena, &wide.patterns, *pattern);
+    VEC_EACH (name, &transition->borders)
+        vec_push(arena, &wide.patterns, (struct pattern){*name});
+    return wide;
+}
+
+bool end_is_host(const struct endpoint *endpoint)
+{
+    return endpoint && endpoint->members.count && endpoint->members.items[0]->is_host;
+}
+
+/* A gateway is satisfied with any address too, but those are not its own. It gets no replies. */
+uint32_t ends_host_variables(const struct endpoint *from, const struct endpoint *to)
+{
+    return (uint32_t)(end_is_host(from) && from->expects_reply) << field_variable(FIELD_IP_SRC) |
+           (uint32_t)(end_is_host(to) && to->expects_reply) << field_variable(FIELD_IP_DST);
+}
+
+bool end_is_edited(const struct transition *transition,
+                   const struct endpoint *const sides[SIDE_COUNT])
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        if (sides[side] && transition->edits_end(transition, sides[side]))
+            return true;
+    return false;
+}
 
 void ends_find(const struct network *network, const struct pattern *pattern, struct arena *arena,
                endpoint_vec *found)

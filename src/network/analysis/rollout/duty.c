@@ -16,6 +16,7 @@ static struct duty *duty_new(struct survey *survey, struct property *property)
     bool possible = property->from.entries.count && property->to.entries.count;
     VEC_EACH (via, &property->via)
         possible &= via->entries.count > 0;
+    property->transition = survey->transition;
     struct duty duty = {arena_copy(survey->arena, property, sizeof *property),
                         property->from.entries, property->to.entries};
     return possible ? arena_copy(survey->arena, &duty, sizeof duty) : NULL;
@@ -165,6 +166,7 @@ struct probe duty_probe(struct survey *survey, const struct duty *duty, const ui
                         struct results *evidence)
 {
     struct probe probe = {survey, duty, arena_new(), evidence};
+    survey->transition = duty->property->transition;
     struct network network = *survey_enter(survey, standings);
     network.diags = &(struct diags){probe.arena, network.diags->sources};
     struct question question;

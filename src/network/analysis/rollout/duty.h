@@ -15,6 +15,7 @@ struct property {
     void (*judge)(struct probe *probe, const struct network *network,
                   const struct question *question);
     void *data; /* the judge's own */
+    struct transition *transition;
 };
 
 struct duty {

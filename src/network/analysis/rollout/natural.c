@@ -2,7 +2,9 @@
  * every set, since a host may get others. */
 #include "network/analysis/rollout/duty.h"
 
+#include "network/analysis/diff/ends.h"
 #include "network/analysis/evidence.h"
+#include "network/analysis/rollout/undecided.h"
 #include "network/analysis/sweep.h"
 
 /* Each way of arriving that holds on both sides must hold between them. */
@@ -12,9 +14,8 @@ enum { WAY_COUNT = G_N_ELEMENTS(ways), WAYS_WITHOUT_REPLY = 2 };
 
 /* What the two sides say of one pair. */
 struct custom {
-    packet_set must[SIDE_COUNT];
-    packet_set allowed; /* what may arrive on either side */
-    packet_set kept[WAY_COUNT];
+    packet_set must[SIDE_COUNT], may[SIDE_COUNT];
+    packet_set kept[WAY_COUNT], hoped[WAY_COUNT]; /* what must and what may arrive on both sides */
     bool has_kept;
 };
 
@@ -24,17 +25,6 @@ struct nature {
 };
 
 static const struct selector everything = {.patterns = {&(struct pattern){0}, 1, 1}};
-
-static packet_set without_hosts(struct inquiry *inquiry, const struct flow *flow,
-                                packet_set packets)
-{
-    const struct endpoint *from = inquiry->from.items[flow->from],
-                          *to = inquiry->to.items[flow->to];
-    return packets_exists(
-        inquiry->graph->space, packets,
-        (uint32_t)from->members.items[0]->is_host << field_variable(FIELD_IP_SRC) |
-            (uint32_t)to->members.items[0]->is_host << field_variable(FIELD_IP_DST));
-}
 
 /* Returns NULL if nothing arrives on either side. */
 static struct custom *custom_of(const struct probe *probe, const struct endpoint *from,
@@ -74,7 +64,9 @@ static void judge_flow(struct probe *probe, struct inquiry *inquiry, const struc
     const struct endpoint *from = inquiry->from.items[flow->from],
                           *to = inquiry->to.items[flow->to];
     const struct custom *custom = custom_of(probe, from, to);
-    packet_set allowed = custom ? custom->allowed : NO_PACKETS;
+    if (from == to && end_is_host(from))
+        return;
+    packet_set allowed = custom ? packets_or(space, custom->may[0], custom->may[1]) : NO_PACKETS;
     packet_set sure = packets_minus(space, flow->must, allowed);
     packet_set open = packets_minus(space, flow->may, allowed);
     string_vec doubts = {0};
@@ -105,6 +97,10 @@ static void judge_flow(struct probe *probe, struct inquiry *inquiry, const struc
         add_doubt(probe, &doubts, from->doubt);
         add_doubt(probe, &doubts, to->doubt);
         probe_undecided(probe, from, to, &doubts);
+    } else if (custom) {
+        open = packets_minus(space, flow->may, packets_or(space, custom->must[0], custom->must[1]));
+        if (!undecided_are_kept(probe, inquiry, from, to, ways[0], open, &doubts))
+            probe_undecided(probe, from, to, &doubts);
     }
 }
 
@@ -169,9 +165,13 @@ static void find_kept(struct probe *probe, const struct arrivals *like, struct c
                                roster_find(probe->survey, &property->to, like->to)->sides[side],
                                like->asked, like->way_count};
         find_arrivals(&own);
-        for (uint32_t way = 0; way < own.way_count; way++)
-            custom->kept[way] = packets_and(like->inquiry->graph->space, own.must[way],
-                                            side ? custom->kept[way] : ALL_PACKETS);
+        for (uint32_t way = 0; way < own.way_count; way++) {
+            struct packet_space *space = like->inquiry->graph->space;
+            packet_set must = own.from->doubt || own.to->doubt ? NO_PACKETS : own.must[way];
+            custom->kept[way] = packets_and(space, must, side ? custom->kept[way] : ALL_PACKETS);
+            custom->hoped[way] =
+                packets_and(space, own.may[way], side ? custom->hoped[way] : ALL_PACKETS);
+        }
         end_arrivals(&own);
     }
     custom->has_kept = true;
@@ -226,6 +226,10 @@ static void judge_pair(struct probe *probe, struct arrivals *self, struct custom
             VEC_EACH (pair, &self->pairs)
                 add_pair_doubts(probe, pair, ways[way], open, &doubts);
         is_open |= open != NO_PACKETS;
+        if (!is_open)
+            is_open = !undecided_are_kept(probe, self->inquiry, self->from, self->to, ways[way],
+                                          packets_minus(space, custom->hoped[way], self->must[way]),
+                                          &doubts);
     }
     if (is_open)
         probe_undecided(probe, self->from, self->to, &doubts);
@@ -238,13 +242,13 @@ static void judge_kept(struct probe *probe, struct inquiry *inquiry)
             struct custom *custom = custom_of(probe, *from, *to);
             if (probe->finding == FINDING_UNSAFE || survey_is_spent(probe->survey))
                 return;
-            if (!custom)
+            if (!custom || (*from == *to && end_is_host(*from)))
                 continue;
             bool replies =
                 probe->survey->transition->tracks || (*from)->expects_reply || (*to)->expects_reply;
             struct arrivals arrivals = {
                 inquiry, *from, *to,
-                packets_and(inquiry->graph->space, custom->must[0], custom->must[1]),
+                packets_and(inquiry->graph->space, custom->may[0], custom->may[1]),
                 replies ? WAY_COUNT : WAYS_WITHOUT_REPLY};
             if (arrivals.asked)
                 judge_pair(probe, &arrivals, custom);
@@ -307,7 +311,6 @@ static void learn_customs(struct survey *survey, const struct duty *duty, enum s
     inquiry.from = ends_on(inquiry.arena, &duty->from, side);
     inquiry.to = ends_on(inquiry.arena, &duty->to, side);
     flow_vec flows = sweep(&inquiry, (struct sweep_request){ALL_PACKETS, 0, inquiry.from.count});
-    bool undecided = false;
     VEC_EACH (flow, &flows) {
         const struct endpoint *from = inquiry.from.items[flow->from],
                               *to = inquiry.to.items[flow->to];
@@ -318,16 +321,11 @@ static void learn_customs(struct survey *survey, const struct duty *duty, enum s
         if (number == nature->customs.count)
             vec_push(survey->arena, &nature->customs, (struct custom){0});
         struct custom *custom = &nature->customs.items[number];
-        bool doubted = from->doubt || to->doubt;
-        custom->must[side] = doubted ? NO_PACKETS : without_hosts(&inquiry, flow, flow->must);
-        custom->allowed =
-            packets_or(space, custom->allowed, without_hosts(&inquiry, flow, flow->may));
-        undecided |= doubted || flow->must != flow->may;
+        uint32_t hosts = ends_host_variables(from, to);
+        if (!from->doubt && !to->doubt)
+            custom->must[side] = packets_exists(space, flow->must, hosts);
+        custom->may[side] = packets_exists(space, flow->may, hosts);
     }
-    if (undecided)
-        strings_add_once(survey->results->arena, &survey->assumptions,
-                         "packets whose fate is undecided before or after the change may do "
-                         "anything during it; `matrix` lists them");
     if (inquiry.fault)
         survey_doubt(survey, inquiry.fault);
     inquiry_end(&inquiry);
@@ -356,8 +354,12 @@ void natural_duties(struct survey *survey, duty_vec *duties)
     struct nature *nature = ARENA_NEW(survey->arena, struct nature);
     nature->pairs = INTERNER(const void *[2]);
     arena_defer(survey->arena, (void (*)(void *))interner_clear, &nature->pairs);
+    struct selector ends = ends_widen(survey->arena, survey->transition, everything);
     struct property property = {
-        .from = roster_new(survey, &everything, false), .judge = judge_natural, .data = nature};
+        .from = roster_new(survey, arena_copy(survey->arena, &ends, sizeof ends), false),
+        .judge = judge_natural,
+        .data = nature,
+        .transition = survey->transition};
     roster_keep_steady(survey, &property.from);
     property.to = property.from;
     entry_vec concerned = {0}, others = {0};

@@ -6,6 +6,8 @@ enum {
     /* Once a pitfall is known, others are worth having only if they come cheaply. */
     PATIENCE = 6,
     PROBES_PER_PITFALL = 3,
+    /* Once a state is undecided, the duty cannot be proved, and only a pitfall is worth having. */
+    PATIENCE_IN_DOUBT = 200,
     RECENT_SAFE_CUBES = 64,
 };
 
@@ -15,7 +17,8 @@ struct hunt {
     struct duty *duty;
     /* By change: a pitfall that its other standing would have led into, or NULL. */
     const struct pitfall **reasons;
-    uint32_t idle; /* probes that no pitfall has paid for */
+    uint32_t idle;       /* probes that no pitfall has paid for */
+    uint32_t doubted_at; /* how many states had been examined when one was undecided, or 0 */
     bool is_partial;
 };
 
@@ -163,6 +166,7 @@ static uint32_t choose_split(struct hunt *self, const struct probe *probe)
             split = *change;
     if (split != NO_CHANGE && !is_undecidable(self))
         return split;
+    self->doubted_at = self->doubted_at ?: survey->states_examined;
     VEC_EACH (doubt, &probe->doubts)
         survey_doubt(survey, *doubt);
     if (!probe->doubts.count)
@@ -201,6 +205,8 @@ static bool gives_up(struct hunt *self)
     const struct refuter *refuter = self->refuter;
     bool could_be_smaller = refuter->smallest && self->survey->applied < refuter->fewest;
     bool stops = survey_is_spent(self->survey) ||
+                 (self->doubted_at &&
+                  self->survey->states_examined > self->doubted_at + PATIENCE_IN_DOUBT) ||
                  (refuter->found && self->idle > PATIENCE && !could_be_smaller);
     self->is_partial |= stops;
     return stops;

@@ -99,8 +99,14 @@ static duty_vec whole_duties(struct roller *self)
 {
     struct survey *survey = &self->survey;
     duty_vec duties = {0};
-    if (self->is_natural)
+    struct transition *transition = survey->transition;
+    /* They hold at both ends, and one change has no state between those. */
+    if (self->is_natural && survey->count > 1) {
         natural_duties(survey, &duties);
+        if ((survey->transition = transition->stand_ins))
+            natural_duties(survey, &duties);
+        survey->transition = transition;
+    }
     VEC_EACH (question, &survey->transition->sides[SIDE_AFTER]->questions) {
         if ((*question)->expect == EXPECT_NOTHING || (*question)->doubt)
             continue;
@@ -163,12 +169,38 @@ static bool show_state(struct roller *self, const struct duty *duty)
 static const char *order_text(struct roller *self)
 {
     uint32_t count = self->evidence->waves.count;
+    if (self->evidence->order == ORDER_FOUND && self->survey.doubts.count)
+        return say(self,
+                   "Some orders of the changes are unsafe. One of %u waves avoids the states known "
+                   "to be, but may pass through undecided ones.",
+                   count);
     if (self->evidence->order == ORDER_FOUND)
         return say(self, "Some orders of the changes are unsafe. A safe one takes %u waves.",
                    count);
     return self->evidence->order == ORDER_NONE
                ? "No order of the changes is safe."
                : "Some orders of the changes are unsafe. Whether any is safe was not decided.";
+}
+
+/* Why the tool may keep out of the pitfall by needs that are not known, or NULL. */
+static const char *order_doubt(struct survey *survey, const struct pitfall *pitfall)
+{
+    const char *doubt = NULL;
+    survey_reach(survey, &pitfall->states);
+    VEC_EACH (literal, &survey->trail)
+        doubt = doubt ?: survey->transition->changes.items[literal_change(*literal)].order_doubt;
+    survey_reopen(survey, 0);
+    return doubt;
+}
+
+/* Prefers a pitfall that the tool is sure to allow. */
+static const struct pitfall *choose_pitfall(struct survey *survey, const struct pitfall *smallest)
+{
+    if (order_doubt(survey, smallest))
+        VEC_EACH (pitfall, &survey->pitfalls)
+            if (!order_doubt(survey, *pitfall))
+                return *pitfall;
+    return smallest;
 }
 
 static void check_between(struct roller *self)
@@ -187,6 +219,8 @@ static void check_between(struct roller *self)
     survey_reopen(survey, 0);
     if (!smallest || survey_is_spent(survey))
         return;
+    smallest = choose_pitfall(survey, smallest);
+    const char *doubt = order_doubt(survey, smallest);
     survey_reach(survey, &smallest->states);
     bool is_real = show_state(self, smallest->duty);
     survey_reopen(survey, 0);
@@ -196,6 +230,12 @@ static void check_between(struct roller *self)
     } else if (is_real) {
         find_order(survey, &self->duties, self->evidence);
         self->result->headline = order_text(self);
+    }
+    if (is_real && doubt && self->evidence->order != ORDER_NONE) {
+        result_set_verdict(self->result, VERDICT_UNKNOWN);
+        self->result->headline = "Some orders of the changes are unsafe, unless dependencies that "
+                                 "the inputs do not show rule them out.";
+        survey_doubt(survey, say(self, "it is not known %s", doubt));
     }
 }
 
@@ -211,10 +251,10 @@ static void conclude(struct roller *self)
         survey->doubts = (string_vec){0},
         survey_doubt(survey, budget_reason(survey->graph->budget));
     result->unknowns = survey->doubts;
-    if (result->verdict != VERDICT_VIOLATED && survey->doubts.count) {
+    if (!self->evidence->broken && survey->doubts.count) {
         result_set_verdict(result, VERDICT_UNKNOWN);
         result->headline = "Whether every order of the changes is safe was not decided.";
-    } else if (result->verdict != VERDICT_VIOLATED) {
+    } else if (!self->evidence->broken) {
         result_set_verdict(result, VERDICT_HOLDS);
         result->headline =
             !survey->count ? "Nothing changes."
@@ -223,12 +263,6 @@ static void conclude(struct roller *self)
                 : say(self, "Every order of the %u changes keeps %s.", survey->count, kept);
         find_order(survey, &(duty_vec){0}, self->evidence);
     }
-    VEC_EACH (assumption, &survey->assumptions)
-        strings_add_once(arena, &result->assumptions, *assumption);
-    if (survey->transition->order_doubt && !g_strcmp0(self->evidence->broken, "between"))
-        vec_push(arena, &result->assumptions,
-                 say(self, "no dependency is hidden. It is not known %s",
-                     survey->transition->order_doubt));
     strings_add_once(arena, &result->assumptions,
                      "each change happens at once, and a packet and its reply see one state");
     if (self->new_properties.count)

@@ -130,7 +130,8 @@ void survey_set_need(struct survey *survey, uint32_t change, uint32_t needed, bo
 /* Staying in a state keeps its nodes. Its reads then pile up, which only makes them say less. */
 const struct network *survey_enter(struct survey *survey, const uint8_t *standings)
 {
-    if (survey->network && memcmp(survey->moment.standings, standings, survey->count) == 0)
+    if (survey->moment.transition == survey->transition &&
+        memcmp(survey->moment.standings, standings, survey->count) == 0)
         return survey->network;
     leave(survey);
     struct arena *arena = arena_new();

@@ -34,7 +34,7 @@ struct pitfall {
 typedef VEC(const struct pitfall *) pitfall_vec;
 
 struct survey {
-    struct transition *transition;
+    struct transition *transition; /* the rollout's own or its stand-ins', as the duty has it */
     struct graph *graph;
     struct results *results;
     struct arena *arena;
@@ -51,9 +51,7 @@ struct survey {
     uint32_t states_examined;
 
     pitfall_vec pitfalls;
-    /* These are in the results' arena. */
-    string_vec doubts; /* what left some state undecided */
-    string_vec assumptions;
+    string_vec doubts; /* what left some state undecided, in the results' arena */
 };
 
 void survey_begin(struct survey *survey, struct transition *transition, struct graph *graph,

@@ -9,6 +9,7 @@ struct vertex {
     unit_vec units;
     uint64_t
         *reach; /* a bit for each change of this side among these and all that they depend on */
+    const char *doubt; /* why they may depend on more */
 };
 
 struct orderer {
@@ -58,8 +59,8 @@ static void index_units(struct orderer *self, enum side side)
                                         *unit);
 }
 
-static void add_ancestors(struct orderer *self, enum side side, const struct aws_resource *resource,
-                          uint64_t *bits);
+static const char *add_ancestors(struct orderer *self, enum side side,
+                                 const struct aws_resource *resource, uint64_t *bits);
 
 static const uint64_t *reach_of(struct orderer *self, enum side side, struct vertex *vertex)
 {
@@ -70,29 +71,36 @@ static const uint64_t *reach_of(struct orderer *self, enum side side, struct ver
         uint32_t change = (*unit)->changes[side];
         if (change != NO_CHANGE)
             vertex->reach[change / 64] |= 1ULL << change % 64;
-        add_ancestors(self, side, (*unit)->sides[side].resource, vertex->reach);
+        const char *doubt = add_ancestors(self, side, (*unit)->sides[side].resource, vertex->reach);
+        vertex->doubt = first_doubt(vertex->doubt, doubt);
     }
     return vertex->reach;
 }
 
-static void add_ancestors(struct orderer *self, enum side side, const struct aws_resource *resource,
-                          uint64_t *bits)
+/* Returns why there may be more, or NULL. */
+static const char *add_ancestors(struct orderer *self, enum side side,
+                                 const struct aws_resource *resource, uint64_t *bits)
 {
+    const char *doubt = resource->order_doubt;
     VEC_EACH (name, &resource->depends_on) {
         struct vertex *vertex =
             g_hash_table_lookup(self->vertices[side], key_of(self, resource, *name));
         const uint64_t *reach = vertex ? reach_of(self, side, vertex) : NULL;
         for (size_t i = 0; reach && i < self->words; i++)
             bits[i] |= reach[i];
+        doubt = first_doubt(doubt, vertex ? vertex->doubt : NULL);
     }
+    return doubt;
 }
 
 static unit_vec changed_ancestors(struct orderer *self, enum side side, const struct unit *unit)
 {
     unit_vec ancestors = {0};
     g_autofree uint64_t *bits = g_new0(uint64_t, self->words);
-    if (unit->sides[side].resource)
-        add_ancestors(self, side, unit->sides[side].resource, bits);
+    const struct aws_resource *resource = unit->sides[side].resource;
+    const char *doubt = resource ? add_ancestors(self, side, resource, bits) : NULL;
+    if (side == SIDE_AFTER && unit->changes[side] != NO_CHANGE)
+        self->transition->changes.items[unit->changes[side]].order_doubt = doubt;
     for (uint32_t word = 0; word < self->words; word++)
         for (uint64_t left = bits[word]; left; left &= left - 1)
             vec_push(
@@ -217,8 +225,6 @@ void aws_order(struct aws_changes *changes)
         order_by_tool(&self, *unit);
         order_by_references(&self, *unit, SIDE_BEFORE);
         order_by_references(&self, *unit, SIDE_AFTER);
-        transition->order_doubt =
-            first_doubt(transition->order_doubt, unit_resource(*unit)->order_doubt);
     }
     uint8_t *marks = arena_alloc(self.arena, count + 1);
     for (uint32_t i = 0; i < count; i++)

@@ -5,6 +5,7 @@
 
 #include "network/aws/forwarding/lists.h"
 #include "network/aws/forwarding/stop.h"
+#include "network/aws/model/symbols.h"
 #include "network/aws/naming/endpoints.h"
 
 #include <string.h>
@@ -28,11 +29,11 @@ struct lane {
 struct group {
     struct thing *thing;
     link_vec rules;
-    bool is_edited;
 };
 
 struct cast {
     struct part part;
+    const struct aws_changes *changes;
     struct estate *estate;
     GHashTable *groups, *by_name;
     VEC(struct stand_in *) stand_ins;
@@ -88,6 +89,20 @@ static bool select_stand_ins(struct part *part, const struct pattern *pattern, s
 static const struct part_class stand_in_class = {describe, follow, .explain = explain,
                                                  .select = select_stand_ins};
 
+/* A replaced group's old self has the same stand-in as the new one. */
+static const char *without_suffix(struct estate *estate, const char *text)
+{
+    return g_str_has_suffix(text, OLD_SUFFIX)
+               ? arena_strndup(estate->arena, text, strlen(text) - strlen(OLD_SUFFIX))
+               : text;
+}
+
+static const char *name_of(const struct thing *group)
+{
+    return group->is_symbol ? estate_words(group->estate, "an unknown group (%s)", group->id)
+                            : without_suffix(group->estate, thing_name(group));
+}
+
 static struct stand_in *stand_in(struct cast *set, const char *name, const char *alias,
                                  const struct value *addresses)
 {
@@ -115,7 +130,7 @@ static void admit(struct cast *set, const struct thing *group, bool is_outbound,
                   struct stand_in *peer, struct rule rule)
 {
     struct arena *arena = set->estate->arena;
-    struct stand_in *member = group_stand_in(set, "a member of", thing_name(group));
+    struct stand_in *member = group_stand_in(set, "a member of", name_of(group));
     struct stand_in *from = is_outbound ? member : peer, *to = is_outbound ? peer : member;
     struct lane *lane = NULL;
     VEC_EACH (each, &from->lanes)
@@ -135,26 +150,53 @@ static void admit(struct cast *set, const struct thing *group, bool is_outbound,
 }
 
 static void admit_block(struct cast *set, const struct thing *group, bool is_outbound,
-                        const struct value *block, struct rule rule)
+                        bool with_internet, const struct value *block, struct rule rule)
 {
     rule.match = match_with(set->estate->arena, rule.match,
                             is_outbound ? FIELD_IP_DST : FIELD_IP_SRC, block);
-    admit(set, group, is_outbound, set->stand_ins.items[0], rule);
+    if (with_internet)
+        admit(set, group, is_outbound, set->stand_ins.items[0], rule);
     admit(set, group, is_outbound, set->stand_ins.items[1], rule);
 }
 
-static bool has_members(struct thing *group)
+/* On either side, so that both have the same stand-ins. */
+static bool has_members(const struct aws_changes *changes, const struct thing *group)
 {
-    if (group->record)
-        return thing_endpoint(group)->members.count;
-    struct mentions mentions = aws_index_mentions(group->estate->index, group->id);
-    VEC_EACH (mention, &mentions)
-        if (mention->key == AWS_IN_GROUP)
+    for (enum side side = 0; group->id && side < SIDE_COUNT; side++) {
+        struct estate *estate = changes->estates[side];
+        const char *id = without_suffix(group->estate, group->id);
+        struct thing *own = estate_find(estate, id);
+        if (own && own->record && thing_endpoint(own)->members.count)
             return true;
+        if (own && own->record)
+            continue;
+        struct mentions mentions =
+            aws_index_mentions(estate->index, aws_symbols_find(estate->index->model->symbols, id));
+        VEC_EACH (mention, &mentions)
+            if (mention->key == AWS_IN_GROUP)
+                return true;
+    }
     return false;
 }
 
-/* The real members of a group show its rules, but for those about a peer that has none. */
+/* No pair of ends stands for the copies of one service that talk to each other. */
+static bool is_one_service(struct thing *group)
+{
+    const struct thing *owner = NULL;
+    if (!group->record)
+        return false;
+    VEC_EACH (member, &thing_endpoint(group)->members) {
+        const struct nic *nic = (*member)->data;
+        if (owner && owner != nic->owner)
+            return false;
+        owner = nic->owner;
+    }
+    return thing_says(owner, AWS_TYPE, "autoscaling") || thing_says(owner, AWS_TYPE, "ecs") ||
+           thing_says(owner, AWS_TYPE, "eks");
+}
+
+/* The real members of a group show its rules, but for those about a peer that has none, and those
+ * about their neighbours in a VPC that is declared elsewhere. */
 static void add_rule_lanes(struct cast *set, struct thing *group, const struct link *link,
                            bool is_empty)
 {
@@ -162,15 +204,18 @@ static void add_rule_lanes(struct cast *set, struct thing *group, const struct l
     struct match service = rule_match(link->thing, &doubt);
     bool is_outbound = thing_truth(link->thing, AWS_EGRESS, false, &doubt);
     struct rule rule = {service, .at = thing_span(link->thing)};
+    const struct aws_record *vpc = vpc_around(group)->thing->record;
+    bool has_blocks = is_empty || !vpc || vpc->resource->is_lookup;
     link_vec lists = thing_follow(link->thing, AWS_LIST),
              peers = thing_follow(link->thing, AWS_PEER);
     VEC_EACH (peer, &peers) {
         rule.doubt = first_doubt(doubt, peer->doubt);
-        rule.data = thing_name(peer->thing);
-        if (is_empty || !has_members(peer->thing))
+        rule.data = name_of(peer->thing);
+        if (is_empty || !has_members(set->changes, peer->thing) ||
+            (peer->thing == group && is_one_service(group)))
             admit(set, group, is_outbound, group_stand_in(set, "anything in", rule.data), rule);
     }
-    EACH_ITEM(each, is_empty ? link->thing : NULL, AWS_CIDR)
+    EACH_ITEM(each, has_blocks ? link->thing : NULL, AWS_CIDR)
     {
         const struct value *block =
             each.item.text ? estate_block(set->estate, each.item.text) : NULL;
@@ -178,36 +223,42 @@ static void add_rule_lanes(struct cast *set, struct thing *group, const struct l
         rule.doubt = first_doubt(rule.doubt,
                                  block ? NULL : "a rule names an address that is not assigned yet");
         rule.data = block ? each.item.text : "an unknown range";
-        admit_block(set, group, is_outbound, block, rule);
+        admit_block(set, group, is_outbound, is_empty, block, rule);
     }
-    for (uint32_t i = 0; is_empty && i < lists.count; i++) {
+    for (uint32_t i = 0; has_blocks && i < lists.count; i++) {
         struct ranges ranges = list_ranges(lists.items[i].thing, NULL, NULL);
         rule.data = thing_name(lists.items[i].thing);
         VEC_EACH (block, &ranges.blocks) {
             rule.doubt = first_doubt(doubt, block->doubt);
-            admit_block(set, group, is_outbound, &block->value, rule);
+            admit_block(set, group, is_outbound, is_empty, &block->value, rule);
         }
         if ((rule.doubt = ranges.doubt))
-            admit_block(set, group, is_outbound, NULL, rule);
+            admit_block(set, group, is_outbound, is_empty, NULL, rule);
     }
 }
 
 static void add_lanes(struct cast *set, const struct group *group, bool is_empty)
 {
     bool has_egress = false;
-    group_stand_in(set, "a member of", thing_name(group->thing));
+    const char *egress_doubt = NULL;
+    group_stand_in(set, "a member of", name_of(group->thing));
     VEC_EACH (rule, &group->rules) {
         add_rule_lanes(set, group->thing, rule, is_empty);
-        has_egress |= thing_truth(rule->thing, AWS_EGRESS, false, NULL);
+        if (thing_truth(rule->thing, AWS_EGRESS, false, NULL)) {
+            has_egress |= !rule->doubt;
+            egress_doubt = first_doubt(egress_doubt, rule->doubt);
+        }
     }
     if (is_empty && !has_egress && thing_truth(group->thing, AWS_OPEN_EGRESS, false, NULL))
-        admit_block(set, group->thing, true, family_of(set->estate, FAMILY_V4),
-                    (struct rule){.at = thing_span(group->thing), .data = "0.0.0.0/0"});
+        admit_block(set, group->thing, true, true, family_of(set->estate, FAMILY_V4),
+                    (struct rule){.at = thing_span(group->thing),
+                                  .doubt = egress_doubt,
+                                  .data = "0.0.0.0/0"});
 }
 
 static struct group *group_of(struct cast *set, struct thing *thing)
 {
-    const char *name = thing_name(thing);
+    const char *name = name_of(thing);
     struct group *group = g_hash_table_lookup(set->groups, name);
     if (!group)
         g_hash_table_insert(
@@ -216,13 +267,12 @@ static struct group *group_of(struct cast *set, struct thing *thing)
     return group;
 }
 
-static struct cast *gather_groups(const struct aws_changes *changes, enum side side,
-                                  string_vec *edited)
+static struct cast *gather_groups(const struct aws_changes *changes, struct estate *estate)
 {
-    struct estate *estate = changes->estates[side];
     struct arena *arena = estate->arena;
     struct cast *set = ARENA_NEW(arena, struct cast);
-    *set = (struct cast){{&stand_in_class}, estate, table_by_name(arena), table_by_name(arena)};
+    *set = (struct cast){
+        {&stand_in_class}, changes, estate, table_by_name(arena), table_by_name(arena)};
     stand_in(set, "internet", "internet", estate->public_addresses);
     stand_in(set, "private addresses", "private addresses",
              value_not(arena, estate->public_addresses));
@@ -231,47 +281,75 @@ static struct cast *gather_groups(const struct aws_changes *changes, enum side s
         group_of(set, *group);
     VEC_EACH (rule, &rules) {
         struct thing *parent = thing_get(*rule, AWS_PARENT);
-        if (!parent || !parent->id)
-            continue;
-        struct group *group = group_of(set, parent);
-        vec_push(arena, &group->rules, (struct link){*rule, (*rule)->doubt});
-        if (!group->is_edited && ((changes->touches_lists && thing_has(*rule, AWS_LIST)) ||
-                                  g_hash_table_contains(changes->transition->edits[side],
-                                                        GUINT_TO_POINTER(thing_span(*rule))))) {
-            group->is_edited = true;
-            vec_push(arena, edited, thing_name(parent));
-        }
+        if (parent && parent->id)
+            vec_push(arena, &group_of(set, parent)->rules, (struct link){*rule, (*rule)->doubt});
     }
     return set;
 }
 
-bool aws_stand_ins(const struct aws_changes *changes, struct part *parts[SIDE_COUNT])
+static void stage_edited(struct aws_changes *changes, struct cast *const sets[SIDE_COUNT],
+                         enum side side, GHashTable *staged)
+{
+    thing_vec rules = estate_all(sets[side]->estate, AWS_GROUP_RULE);
+    VEC_EACH (rule, &rules) {
+        bool is_edited = (changes->touches_lists && thing_has(*rule, AWS_LIST)) ||
+                         g_hash_table_contains(changes->transition->edits[side],
+                                               GUINT_TO_POINTER(thing_span(*rule)));
+        struct thing *group = is_edited ? thing_get(*rule, AWS_PARENT) : NULL;
+        const char *name = group && group->id ? name_of(group) : NULL;
+        /* A group that is itself made or removed can have no members elsewhere. */
+        if (name && (!group->record || g_hash_table_contains(sets[!side]->groups, name)) &&
+            g_hash_table_add(staged, (char *)name))
+            vec_push(changes->transition->arena, &changes->staged, name);
+    }
+}
+
+static void add_staged(struct cast *set)
+{
+    VEC_EACH (name, &set->changes->staged) {
+        const struct group *group = g_hash_table_lookup(set->groups, *name);
+        if (group)
+            add_lanes(set, group, !has_members(set->changes, group->thing));
+    }
+}
+
+/* Every version has every end, so that a cause is always a rule. */
+static void add_ends_of(struct cast *set, const struct cast *other)
+{
+    VEC_EACH (each, &other->stand_ins)
+        stand_in(set, (*each)->endpoint.name, (*each)->alias, NULL);
+}
+
+bool aws_stand_ins(struct aws_changes *changes, struct part *parts[SIDE_COUNT])
 {
     if (!(changes->touches_groups || changes->touches_lists) || !changes->estates[SIDE_BEFORE] ||
         !changes->estates[SIDE_AFTER])
         return false;
     struct cast *sets[SIDE_COUNT];
-    string_vec edited = {0};
+    g_autoptr(GHashTable) staged = g_hash_table_new(g_str_hash, g_str_equal);
+    bool has_lanes = false;
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        parts[side] = &(sets[side] = gather_groups(changes, side, &edited))->part;
-    g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
-    VEC_EACH (name, &edited) {
-        struct group *before = g_hash_table_lookup(sets[SIDE_BEFORE]->groups, *name),
-                     *after = g_hash_table_lookup(sets[SIDE_AFTER]->groups, *name);
-        /* A group that is itself made or removed can have no members elsewhere. */
-        bool lasts = (before && after) || !(before ? before : after)->thing->record;
-        if (!lasts || !g_hash_table_add(done, (char *)*name))
-            continue;
-        bool is_empty =
-            !(before && has_members(before->thing)) && !(after && has_members(after->thing));
-        if (before)
-            add_lanes(sets[SIDE_BEFORE], before, is_empty);
-        if (after)
-            add_lanes(sets[SIDE_AFTER], after, is_empty);
-    }
-    /* Both sides have every end, so that a cause is always a rule. */
+        parts[side] = &(sets[side] = gather_groups(changes, changes->estates[side]))->part;
     for (enum side side = 0; side < SIDE_COUNT; side++)
+        stage_edited(changes, sets, side, staged);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        add_staged(sets[side]);
         VEC_EACH (each, &sets[side]->stand_ins)
-            stand_in(sets[!side], (*each)->endpoint.name, (*each)->alias, NULL);
-    return g_hash_table_size(done);
+            has_lanes |= (*each)->lanes.count > 0;
+    }
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        add_ends_of(sets[!side], sets[side]);
+    changes->cast = sets[SIDE_AFTER];
+    return has_lanes;
+}
+
+struct part *aws_stand_ins_at(struct aws_changes *changes, struct moment *moment)
+{
+    struct estate *estate = (struct estate *)aws_at(changes, moment);
+    struct cast *set = estate ? gather_groups(changes, estate) : NULL;
+    if (!set)
+        return NULL;
+    add_staged(set);
+    add_ends_of(set, changes->cast);
+    return &set->part;
 }

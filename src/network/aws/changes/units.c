@@ -1,12 +1,10 @@
 /* Finds which resources are created, updated, replaced and deleted. */
 #include "network/aws/changes/units.h"
 
-#include "base/random.h"
+#include "base/digest.h"
 #include "network/aws/estate/defaults.h"
 
 #include <string.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 enum tool unit_tool(const struct unit *unit)
 {
@@ -35,20 +33,28 @@ static bool names_old_id(const struct aws_changes *changes, const char *text, si
     return g_hash_table_contains(changes->old_ids, id);
 }
 
+static bool is_unknown(const struct aws_fact *fact)
+{
+    return fact->form == AWS_UNKNOWN || fact->form == AWS_SYMBOL;
+}
+
 const char *old_text(const struct aws_changes *changes, const struct aws_fact *fact)
 {
     size_t end;
     const char *text = fact->text;
     if (!g_hash_table_size(changes->old_ids) || (fact->key >= AWS_NAME && text[0] != '@') ||
-        fact->form == AWS_UNKNOWN || fact->form == AWS_SYMBOL || !names_old_id(changes, text, &end))
+        is_unknown(fact) || !names_old_id(changes, text, &end))
         return text;
     return arena_printf(changes->transition->arena, "%.*s" OLD_SUFFIX "%s", (int)end, text,
                         text + end);
 }
 
-static uint64_t digest_text(const char *text, uint64_t seed)
+static bool is_doubted(const struct aws_record *record)
 {
-    return text ? XXH3_64bits_withSeed(text, strlen(text), seed) : seed;
+    bool doubted = record->resource->doubt;
+    for (uint32_t i = 0; !doubted && i < record->count; i++)
+        doubted = is_unknown(&record->facts[i]) && record->facts[i].key != AWS_TAG;
+    return doubted;
 }
 
 /* Of the facts whose keys are in the mask, or if that is 0, of all but the names, which may
@@ -58,6 +64,7 @@ static uint64_t digest_record(const struct aws_changes *changes, enum side side,
 {
     uint64_t digest =
         digest_text(record->resource->doubt, record->kind * 2U + record->resource->is_lookup);
+    digest += !keys && is_doubted(record) ? record->resource->wording : 0;
     for (const struct aws_fact *fact = record->facts; fact < record->facts + record->count; fact++)
         if (keys ? fact->key < 64 && keys >> fact->key & 1 : fact->key != AWS_NAME)
             digest = digest_text(side == SIDE_BEFORE ? old_text(changes, fact) : fact->text,
@@ -220,6 +227,57 @@ static bool match_records(const struct aws_changes *changes, struct unit *unit)
     return unshared;
 }
 
+static bool is_rule(const struct aws_record *record)
+{
+    return record->kind == AWS_GROUP_RULE || record->kind == AWS_ACL_RULE;
+}
+
+static void note_meanings(struct aws_changes *changes, const struct unit_side *side)
+{
+    const uint64_t names = 1ULL << AWS_ID | 1ULL << AWS_PARENT | 1ULL << AWS_NAME |
+                           1ULL << AWS_TAG | 1ULL << AWS_DESCRIPTION;
+    VEC_EACH (own, &side->records) {
+        const struct aws_record *record = own->record;
+        void *at = GUINT_TO_POINTER(record->at);
+        uint64_t meaning = GPOINTER_TO_SIZE(g_hash_table_lookup(changes->meanings, at)) +
+                           digest_record(changes, SIDE_AFTER, record, ~names) +
+                           (is_doubted(record) ? record->resource->wording : 0);
+        if (at)
+            g_hash_table_insert(changes->meanings, at, GSIZE_TO_POINTER(meaning));
+    }
+}
+
+uint64_t aws_meaning(struct aws_changes *changes, span at)
+{
+    if (!changes->meanings) {
+        changes->meanings = table_by_pointer(changes->transition->arena);
+        VEC_EACH (unit, &changes->units)
+            for (enum side side = 0; side < SIDE_COUNT; side++)
+                note_meanings(changes, &(*unit)->sides[side]);
+    }
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(changes->meanings, GUINT_TO_POINTER(at)));
+}
+
+/* But for a rule's, an unknown is known only by its doubt, which may outlast its expression. */
+static void note_rewording(struct aws_changes *changes, const struct unit *unit)
+{
+    struct transition *transition = changes->transition;
+    const struct unit_side *sides = unit->sides;
+    if (!sides[0].resource || !sides[1].resource ||
+        sides[0].resource->wording == sides[1].resource->wording)
+        return;
+    VEC_EACH (own, &sides[SIDE_AFTER].records) {
+        const struct aws_record *record = own->record;
+        if (is_rule(record))
+            continue;
+        if (record->resource->doubt)
+            strings_add_once(transition->arena, &transition->reworded, record->resource->doubt);
+        for (uint32_t i = 0; i < record->count; i++)
+            if (is_unknown(&record->facts[i]))
+                strings_add_once(transition->arena, &transition->reworded, record->facts[i].text);
+    }
+}
+
 static void mark_edits(struct aws_changes *changes, const struct unit *unit, enum side side)
 {
     struct transition *transition = changes->transition;
@@ -233,6 +291,8 @@ static void mark_edits(struct aws_changes *changes, const struct unit *unit, enu
             record->kind == AWS_PREFIX_LIST || record->kind == AWS_PREFIX_ENTRY;
         /* Replies skip security groups. */
         transition->touches_replies |= !is_group;
+        transition->reroutes |= !is_group && record->kind != AWS_HOST &&
+                                record->kind != AWS_INTERFACE && record->kind != AWS_TEMPLATE;
         transition_mark_edit(transition, side, record->at);
     }
 }
@@ -271,6 +331,7 @@ static void add_changes(struct aws_changes *changes, struct unit *unit)
     if (!match_records(changes, unit) && !unit->is_replaced)
         return;
     vec_push(changes->transition->arena, &changes->changed, unit);
+    note_rewording(changes, unit);
     mark_edits(changes, unit, SIDE_BEFORE);
     mark_edits(changes, unit, SIDE_AFTER);
     if (unit->is_replaced)
@@ -295,5 +356,6 @@ struct aws_changes *aws_compare(struct transition *transition, const struct part
     VEC_EACH (unit, &changes->units)
         add_changes(changes, *unit);
     aws_order(changes);
+    aws_find_borders(changes);
     return changes;
 }

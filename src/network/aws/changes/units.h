@@ -39,8 +39,12 @@ struct aws_changes {
     bool touches_groups, touches_lists;
     const struct aws_index *merged; /* once a state has been asked for */
     bool is_merged;
-    GHashTable *extent; /* the groups, hosts and VPCs that the changes concern, once asked for */
-    bool is_bounded;    /* they concern nothing else */
+    string_vec staged;       /* the names of the groups that get stand-ins */
+    const struct cast *cast; /* those of the after side */
+    GHashTable *meanings;    /* by span, once asked for */
+    GHashTable *extent;   /* the groups, hosts and VPCs that the changes concern, once asked for */
+    bool is_bounded;      /* they concern nothing else */
+    bool has_loose_edits; /* they may alter what any host admits */
 };
 
 #define OLD_SUFFIX " (old)"
@@ -54,6 +58,8 @@ enum tool unit_tool(const struct unit *unit);
 /* A fact's text on the before side, with ids of replaced resources made those of their old selves.
  */
 const char *old_text(const struct aws_changes *changes, const struct aws_fact *fact);
+/* Lists the transition's borders. */
+void aws_find_borders(struct aws_changes *changes);
 /* Fills in the changes' needs. */
 void aws_order(struct aws_changes *changes);
 
