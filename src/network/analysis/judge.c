@@ -152,9 +152,10 @@ void ruling_show_loss(struct ruling *ruling, struct pair *pair, struct game game
                             pair->receiver->name, pair->sender->name);
     else if (game.with_reply &&
              packets_and(inquiry->graph->space, pair_won(pair, request), packets))
-        note = evidence == ruling->result->network
-                   ? "the request arrives, but its reply does not come back"
-                   : NULL;
+        note = evidence != ruling->result->network ? NULL
+               : evidence->blockers.count && !evidence->blockers.items[0]->in_reply
+                   ? "a request arrives by another way, but its reply does not come back"
+                   : "the request arrives, but its reply does not come back";
     if (note)
         strings_add_once(inquiry->results->arena, &ruling->result->notes, note);
 }

@@ -1,103 +1,15 @@
 #include "network/analysis/sweep.h"
 
-/* A member, as one of an endpoint's, with the address in question. */
-struct party {
-    uint32_t endpoint;
-    const struct member *member;
-    const struct address *address;
-};
-
-typedef VEC(struct party) party_vec;
-
-/* Parties that one search can serve. */
-struct group {
-    party_vec parties;
-    packet_set packets;
-};
-
-struct group_key {
-    struct port start;
-    const void *owner;
-    const struct value *unassigned;
-};
-
-struct groups {
-    struct interner keys;
-    VEC(struct group) list;
-};
+#include "network/analysis/screen.h"
 
 struct sweeper {
     struct inquiry *inquiry;
     struct sweep_request request;
-    struct groups senders, unassigned_targets;
-    GHashTable *sites; /* to a party_vec of receivers */
-    party_vec receivers;
-    packet_set addressed; /* to an assigned address of a receiver */
+    struct receivers receivers;
+    callees_vec unscreened;
     struct interner flow_keys;
     flow_vec flows;
 };
-
-static void join_group(struct arena *arena, struct groups *groups, struct port start,
-                       struct party party)
-{
-    const struct address *address = party.address;
-    uint32_t number =
-        intern(&groups->keys, &(struct group_key){start, address->owner,
-                                                  address->unassigned ? address->value : NULL});
-    if (number == groups->list.count)
-        vec_push(arena, &groups->list, (struct group){0});
-    vec_push(arena, &groups->list.items[number].parties, party);
-}
-
-/* One sweep over all the addresses, where adding them one by one would be quadratic. */
-static packet_set parties_packets(struct graph *graph, enum field field, const party_vec *parties)
-{
-    if (parties->count == 1)
-        return address_packets(graph, field, parties->items->address);
-    VEC(struct value) values = {0};
-    bool any = false;
-    VEC_EACH (party, parties) {
-        if (party->address->value)
-            vec_push(NULL, &values, *party->address->value);
-        any |= !party->address->value;
-    }
-    struct value all = {.items = values.items, .count = values.count, .kind = VALUE_ANY_OF};
-    packet_set set =
-        packets_of_value(graph->space, field, field_variable(field), any ? NULL : &all);
-    vec_free(&values);
-    return set;
-}
-
-static bool is_usable(const struct sweeper *sweeper, const struct address *target)
-{
-    return !(target->relayed && sweeper->inquiry->course.direct);
-}
-
-static void gather_receivers(struct sweeper *sweeper)
-{
-    struct inquiry *inquiry = sweeper->inquiry;
-    party_vec assigned = {0};
-    for (uint32_t i = 0; i < inquiry->to.count; i++) {
-        VEC_EACH (member, &inquiry->to.items[i]->members) {
-            party_vec *at_site = g_hash_table_lookup(sweeper->sites, (*member)->site);
-            if (!at_site)
-                g_hash_table_insert(sweeper->sites, (void *)(*member)->site,
-                                    at_site = ARENA_NEW(inquiry->arena, party_vec));
-            vec_push(inquiry->arena, at_site, (struct party){i, *member});
-            vec_push(inquiry->arena, &sweeper->receivers, (struct party){i, *member});
-            VEC_EACH (target, &(*member)->targets) {
-                struct party party = {i, *member, target};
-                if (is_usable(sweeper, target) && target->unassigned)
-                    join_group(inquiry->arena, &sweeper->unassigned_targets, (struct port){0},
-                               party);
-                else if (is_usable(sweeper, target))
-                    vec_push(NULL, &assigned, party);
-            }
-        }
-    }
-    sweeper->addressed = parties_packets(inquiry->graph, FIELD_IP_DST, &assigned);
-    vec_free(&assigned);
-}
 
 /* The packets of a call that count for a receiver, if they arrive. */
 static packet_set meant_for(struct sweeper *sweeper, const struct call *call,
@@ -108,7 +20,7 @@ static packet_set meant_for(struct sweeper *sweeper, const struct call *call,
     if (!call->target && receiver->is_host && receiver->part != call->sender->part)
         return ALL_PACKETS;
     VEC_EACH (target, &receiver->targets) {
-        if (!is_usable(sweeper, target))
+        if (target->relayed && sweeper->inquiry->course.direct)
             continue;
         if (!call->target && !target->unassigned)
             set = packets_or(graph->space, set, address_packets(graph, FIELD_IP_DST, target));
@@ -129,7 +41,7 @@ static struct call *call_for(struct sweeper *sweeper, const struct call *call,
     return arena_copy(sweeper->inquiry->arena, &copy, sizeof copy);
 }
 
-static void record(struct sweeper *sweeper, const struct call *call, const struct group *senders,
+static void record(struct sweeper *sweeper, const struct call *call, const struct senders *senders,
                    const struct party *receiver, packet_set must, packet_set may)
 {
     struct graph *graph = sweeper->inquiry->graph;
@@ -162,7 +74,8 @@ static void record(struct sweeper *sweeper, const struct call *call, const struc
     }
 }
 
-static void record_arrivals(struct sweeper *sweeper, struct call *call, const struct group *senders)
+static void record_arrivals(struct sweeper *sweeper, struct call *call,
+                            const struct senders *senders)
 {
     const struct search *search = &call->search;
     struct graph *graph = search->graph;
@@ -182,29 +95,24 @@ static void record_arrivals(struct sweeper *sweeper, struct call *call, const st
         }
         must = call_settle(call, must, true);
         may = call_settle(call, may, false);
-        VEC_EACH (receiver, (party_vec *)g_hash_table_lookup(sweeper->sites, site))
+        VEC_EACH (receiver, (party_vec *)g_hash_table_lookup(sweeper->receivers.sites, site))
             record(sweeper, call, senders, receiver, must, may);
     }
 }
 
 /* Packets that go into the unknown may arrive at whichever receiver they are meant for. */
-static void record_unknown(struct sweeper *sweeper, struct call *call, const struct group *senders,
-                           const party_vec *receivers)
+static void record_unknown(struct sweeper *sweeper, struct call *call,
+                           const struct senders *senders, const party_vec *receivers)
 {
-    struct packet_space *space = sweeper->inquiry->graph->space;
-    packet_set lost_track = NO_PACKETS;
-    VEC_EACH (arc, &call->search.arcs)
-        if (arc->edge->kind == MOVE_UNKNOWN)
-            lost_track =
-                packets_or(space, lost_track, packets_exists(space, arc->packets, ALL_SLOTS));
+    packet_set lost_track = search_lost_track(&call->search);
     if (lost_track)
         VEC_EACH (receiver, receivers)
             record(sweeper, call, senders, receiver, NO_PACKETS,
                    call_settle(call, lost_track, false));
 }
 
-static void sweep_calls(struct sweeper *sweeper, const struct group *senders,
-                        const struct group *targets, packet_set packets)
+static void sweep_calls(struct sweeper *sweeper, const struct senders *senders,
+                        const struct callees *targets, packet_set packets)
 {
     struct inquiry *inquiry = sweeper->inquiry;
     struct packet_space *space = inquiry->graph->space;
@@ -218,86 +126,94 @@ static void sweep_calls(struct sweeper *sweeper, const struct group *senders,
                             family,
                             packets_and(space, packets, packets_of_family(space, family)),
                             inquiry->course};
-        call.course.sites = sweeper->sites;
+        call.course.sites = sweeper->receivers.sites;
         const struct search *search =
             call.packets ? call_search(&call, sweeper->request.check_closure) : NULL;
         if (search && (!search->doubted || call_search(&call, true))) {
             record_arrivals(sweeper, &call, senders);
             record_unknown(sweeper, &call, senders,
-                           targets ? &targets->parties : &sweeper->receivers);
+                           targets ? &targets->parties : &sweeper->receivers.members);
         }
         call_release(&call);
     }
 }
 
-static packet_set sent_by(struct sweeper *sweeper, const struct group *senders)
+static packet_set sent_by(struct sweeper *sweeper, const struct senders *senders)
 {
     struct graph *graph = sweeper->inquiry->graph;
     return packets_and(graph->space, sweeper->request.packets,
                        parties_packets(graph, FIELD_IP_SRC, &senders->parties));
 }
 
-/* What a group sends to addresses with no owner. */
-static packet_set sent_openly(struct sweeper *sweeper, const struct group *senders)
+static void load_senders(struct sweeper *sweeper, struct senders *senders)
 {
+    const party_vec *receivers = &sweeper->receivers.members;
+    packet_set sent = sent_by(sweeper, senders), addressed = sweeper->receivers.addressed;
     /* On the way from another part, NAT may turn any address into the receiver's. */
-    for (uint32_t i = 0; sweeper->inquiry->network->parts.count > 1 && i < sweeper->receivers.count;
+    for (uint32_t i = 0; sweeper->inquiry->network->parts.count > 1 && i < receivers->count &&
+                         addressed != ALL_PACKETS;
          i++)
-        if (sweeper->receivers.items[i].member->part != senders->parties.items->member->part)
-            return sent_by(sweeper, senders);
-    return packets_and(sweeper->inquiry->graph->space, sent_by(sweeper, senders),
-                       sweeper->addressed);
+        if (receivers->items[i].member->part != senders->parties.items->member->part)
+            addressed = ALL_PACKETS;
+    senders->packets[AIM_OPEN] = packets_and(sweeper->inquiry->graph->space, sent, addressed);
+    senders->packets[AIM_PRIVATE] = senders->packets[AIM_PUBLIC] = sent;
 }
 
-/* Searches from all senders at once, where their paths merge, and takes from each group's packets
- * those that arrive nowhere. A property that holds then needs no search for each sender. */
-static void screen_senders(struct sweeper *sweeper)
+static void sweep_from(struct sweeper *sweeper, const struct senders *senders, callees_vec callees)
+{
+    struct graph *graph = sweeper->inquiry->graph;
+    struct packet_space *space = graph->space;
+    if (budget_spent(graph->budget) || (!senders->packets[AIM_OPEN] && !callees.count))
+        return;
+    if (sweeper->request.expects_none)
+        graph_thin(graph);
+    /* An unassigned address is tried with all its values or with none. */
+    uint32_t source = (uint32_t)senders->parties.items->address->unassigned
+                      << field_variable(FIELD_IP_SRC);
+    packet_set sent = source || callees.count ? sent_by(sweeper, senders) : ALL_PACKETS;
+    sweep_calls(
+        sweeper, senders, NULL,
+        packets_and(space, sent, packets_exists(space, senders->packets[AIM_OPEN], source)));
+    VEC_EACH (group, &callees) {
+        packet_set left = (*group)->aim ? senders->packets[(*group)->aim] : ALL_PACKETS;
+        left = packets_exists(space, packets_and(space, left, (*group)->packets),
+                              source | 1U << field_variable(FIELD_IP_DST));
+        if (left)
+            sweep_calls(sweeper, senders, *group,
+                        packets_and(space, packets_and(space, sent, (*group)->packets), left));
+    }
+}
+
+/* Rules out what it can for all these senders at once, so that a property that holds needs no
+ * search for each. Blurred senders have each other's rights, so those left are tried by halves. */
+static void screen_and_sweep(struct sweeper *sweeper, senders_vec senders, callees_vec callees)
 {
     struct inquiry *inquiry = sweeper->inquiry;
-    struct graph *graph = inquiry->graph;
     struct course course = inquiry->course;
-    course.sites = sweeper->sites;
-    VEC(struct start) starts = {0};
-    VEC(struct group *) groups = {0};
-    VEC_EACH (senders, &sweeper->senders.list) {
-        const struct address *source = senders->parties.items->address;
-        for (enum family family = FAMILY_V4; family <= FAMILY_V6; family++) {
-            packet_set packets = packets_and(graph->space, senders->packets,
-                                             packets_of_family(graph->space, family));
-            if (!packets)
-                continue;
-            vec_push(inquiry->arena, &groups, senders);
-            vec_push(inquiry->arena, &starts,
-                     (struct start){graph_enter(graph, source->start,
-                                                context_new(family, source->owner, NULL, false)),
-                                    packets});
-        }
+    course.sites = sweeper->receivers.sites;
+    struct screen screen;
+    bool is_closed = screen_run(&screen, inquiry, &course, senders, callees);
+    if (is_closed) {
+        g_autofree packet_set *wins = game_solve(&screen.search, (struct game){0});
+        screen_keep(&screen, wins);
+        callees = screen_callees(&screen, callees);
     }
-    struct search search;
-    search_run(&search, graph, &course, starts.items, starts.count);
-    if (search_close(&search)) {
-        g_autofree packet_set *wins = game_solve(&search, (struct game){0});
-        for (uint32_t i = 0; i < starts.count; i++) {
-            packet_set won =
-                wins[interner_find(&search.positions, &(struct position){starts.items[i].node})];
-            groups.items[i]->packets =
-                packets_minus(graph->space, groups.items[i]->packets,
-                              packets_minus(graph->space, starts.items[i].packets, won));
-        }
+    screen_release(&screen);
+    senders_vec left = {0};
+    VEC_EACH (group, &senders) {
+        if (senders_have_packets(*group))
+            vec_push(inquiry->arena, &left, *group);
+        else
+            sweep_from(sweeper, *group, sweeper->unscreened);
+    }
+    uint32_t half = left.count / 2;
+    if (is_closed && screen.is_blurred && left.count > FEW_SENDERS) {
+        screen_and_sweep(sweeper, (senders_vec){left.items, half}, callees);
+        screen_and_sweep(sweeper, (senders_vec){left.items + half, left.count - half}, callees);
     } else {
-        inquiry_fault(inquiry, "the packets found are not closed under the rules");
+        VEC_EACH (group, &left)
+            sweep_from(sweeper, *group, callees);
     }
-    search_release(&search);
-}
-
-static void sweep_from(struct sweeper *sweeper, const struct group *senders)
-{
-    packet_set sent =
-        sweeper->unassigned_targets.list.count ? sent_by(sweeper, senders) : NO_PACKETS;
-    sweep_calls(sweeper, senders, NULL, senders->packets);
-    VEC_EACH (targets, &sweeper->unassigned_targets.list)
-        sweep_calls(sweeper, senders, targets,
-                    packets_and(sweeper->inquiry->graph->space, sent, targets->packets));
 }
 
 static int compare_flows(const void *a, const void *b)
@@ -310,36 +226,22 @@ static int compare_flows(const void *a, const void *b)
 
 flow_vec sweep(struct inquiry *inquiry, struct sweep_request request)
 {
-    struct sweeper sweeper = {inquiry,
-                              request,
-                              {INTERNER(struct group_key)},
-                              {INTERNER(struct group_key)},
-                              g_hash_table_new(NULL, NULL),
+    struct sweeper sweeper = {inquiry, request, gather_receivers(inquiry),
                               .flow_keys = INTERNER(uint32_t[2])};
-    gather_receivers(&sweeper);
-    VEC_EACH (targets, &sweeper.unassigned_targets.list)
-        targets->packets =
-            address_packets(inquiry->graph, FIELD_IP_DST, targets->parties.items->address);
-    for (uint32_t i = request.first_sender; i < request.first_sender + request.sender_count; i++)
-        VEC_EACH (member, &inquiry->from.items[i]->members)
-            VEC_EACH (source, &(*member)->sources)
-                join_group(inquiry->arena, &sweeper.senders, source->start,
-                           (struct party){i, *member, source});
-    VEC_EACH (senders, &sweeper.senders.list)
-        senders->packets = sent_openly(&sweeper, senders);
-    if (request.expects_none && sweeper.senders.list.count > 2)
-        screen_senders(&sweeper);
-    VEC_EACH (senders, &sweeper.senders.list) {
-        if (request.expects_none)
-            graph_thin(inquiry->graph);
-        if (!budget_spent(inquiry->graph->budget))
-            sweep_from(&sweeper, senders);
-    }
+    callees_vec callees = sweeper.receivers.unassigned;
+    VEC_EACH (group, &callees)
+        if ((*group)->aim == AIM_OPEN)
+            vec_push(inquiry->arena, &sweeper.unscreened, *group);
+    senders_vec senders = gather_senders(inquiry, request.first_sender, request.sender_count);
+    VEC_EACH (group, &senders)
+        load_senders(&sweeper, *group);
+    if (senders.count > 2 && (request.expects_none || callees.count > sweeper.unscreened.count + 2))
+        screen_and_sweep(&sweeper, senders, callees);
+    else
+        VEC_EACH (group, &senders)
+            sweep_from(&sweeper, *group, callees);
 
     vec_sort(&sweeper.flows, compare_flows);
-    g_hash_table_unref(sweeper.sites);
-    interner_clear(&sweeper.senders.keys);
-    interner_clear(&sweeper.unassigned_targets.keys);
     interner_clear(&sweeper.flow_keys);
     return sweeper.flows;
 }

@@ -20,8 +20,7 @@ struct sweep_request {
     packet_set packets;
     uint32_t first_sender, sender_count; /* of inquiry->from */
     bool check_closure;                  /* of every search, as evidence that no more arrives */
-    /* So first rule out what can be, for all senders at once. The caller holds no search, and so
-     * nodes may be forgotten. */
+    /* So it pays to screen the senders. The caller holds no search: nodes may be forgotten. */
     bool expects_none;
 };
 

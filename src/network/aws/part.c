@@ -1,5 +1,6 @@
 #include "network/aws/part.h"
 
+#include "network/aws/forwarding/crowds.h"
 #include "network/aws/forwarding/transit.h"
 #include "network/aws/naming/endpoints.h"
 
@@ -12,7 +13,8 @@ static const struct {
 
 static const struct stop *stop_at(const struct spot *spot)
 {
-    return stops[spot->port.kind].stop;
+    const struct stop *sorting = crowd_stop(spot);
+    return sorting ? sorting : stops[spot->port.kind].stop;
 }
 
 static void describe(const struct spot *spot, struct stage *stage)
@@ -49,7 +51,7 @@ static bool crosses(const struct spot *spot, const struct endpoint *endpoint)
     const struct named *named = named_of(estate_at(spot), endpoint);
     enum object_kind object = stops[spot->port.kind].object;
     const struct nic *nic = object == OF_NIC ? spot->port.object : NULL;
-    if (!named)
+    if (!named || crowd_stop(spot))
         return false;
     if (!named->thing && endpoint == internet_endpoint(estate_at(spot)))
         return spot->port.kind == STOP_INTERNET;
@@ -96,5 +98,6 @@ static bool attach(struct part *part, const struct attachment *attachment, struc
     return true;
 }
 
-const struct part_class aws_part_class = {describe,   follow,    repair, explain, crosses,
-                                          aws_select, aws_names, attach, aws_draw};
+const struct part_class aws_part_class = {
+    describe,   follow,    repair, explain,  crosses,
+    aws_select, aws_names, attach, aws_draw, .blur = crowd_owner};

@@ -112,17 +112,11 @@ struct prefix {
     uint32_t rule;
 };
 
-/* By family and address, wider blocks first. */
 static int compare_prefixes(const void *a, const void *b)
 {
     const struct prefix *left = a, *right = b;
-    if (left->block->family != right->block->family)
-        return left->block->family - right->block->family;
-    if (left->block->low != right->block->low)
-        return left->block->low < right->block->low ? -1 : 1;
-    if (left->block->high != right->block->high)
-        return left->block->high > right->block->high ? -1 : 1;
-    return left->rule < right->rule ? -1 : 1;
+    int order = value_compare(left->block, right->block);
+    return order ? order : left->rule < right->rule ? -1 : 1;
 }
 
 /* Blocks nest or are disjoint, so a stack holds all that cover the current address. */

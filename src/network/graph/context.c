@@ -111,7 +111,7 @@ static void remember(struct contexts *contexts, struct context *context,
 
 static bool merges(const struct context *context, const struct action *action)
 {
-    return action->one_of_many && !context->tracking && !context->reply;
+    return action->one_of_many && (context->loose || !context->tracking) && !context->reply;
 }
 
 /* Returns the variable that holds the choice of this value, or 0 if none is left. */
@@ -176,13 +176,47 @@ static bool rewrite(struct contexts *contexts, struct context *context, const st
     return context->fields[field];
 }
 
+static uint32_t without_values(struct contexts *contexts, uint32_t slots)
+{
+    if (!slots)
+        return 0;
+    struct slot slot = *(const struct slot *)interned(&contexts->slots, slots - 1);
+    slot = (struct slot){NULL, slot.variable, without_values(contexts, slot.next)};
+    return intern(&contexts->slots, &slot) + 1;
+}
+
+/* With no connection left to undo, what a loose search's packets once were no longer matters. */
+static void forget_past(struct contexts *contexts, struct context *context, struct picks *picks)
+{
+    context->slots = without_values(contexts, context->slots);
+    picks->forgotten = ~(1U << VARIABLE_FAMILY);
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        if (is_variable(context->fields[field]))
+            picks->forgotten &= ~(1U << context->fields[field]);
+}
+
+static void blur(struct contexts *contexts, struct context *context, const struct action *action,
+                 struct picks *picks)
+{
+    if (!context->loose || context->reply)
+        return;
+    context->connections = 0;
+    context->saved = (struct saved){0};
+    context->owners[action->field] = action->owner;
+    forget_past(contexts, context, picks);
+}
+
 bool context_act(struct contexts *contexts, struct context *context, const struct move *move,
                  struct picks *picks)
 {
     bool foreign = false; /* then the port that goes with the address stays too */
+    if (context->loose && context->reply && context->slots && !context->connections)
+        forget_past(contexts, context, picks);
     VEC_EACH (action, &move->actions) {
         if (action->kind == ACTION_REMEMBER) {
             remember(contexts, context, action);
+        } else if (action->kind == ACTION_BLUR) {
+            blur(contexts, context, action, picks);
         } else if (action->kind == ACTION_OWN) {
             context->owners[action->field] = action->owner;
         } else {
@@ -256,12 +290,14 @@ classifier context_recognise(struct contexts *contexts, const struct context *co
     return classifier_first(space, sure, doubted);
 }
 
-/* Notes that the reply has come back for the Nth connection. */
-static uint32_t with_recalled(struct contexts *contexts, uint32_t list, uint32_t nth)
+/* Notes that the reply has come back for the Nth connection, or forgets that connection. */
+static uint32_t with_recalled(struct contexts *contexts, uint32_t list, uint32_t nth, bool forgets)
 {
     struct connection head = connection_at(contexts, list);
     if (nth > 1)
-        head.next = with_recalled(contexts, head.next, nth - 1);
+        head.next = with_recalled(contexts, head.next, nth - 1, forgets);
+    else if (forgets)
+        return head.next;
     else
         head.saved.owed = false;
     return intern(&contexts->connections, &head) + 1;
@@ -273,7 +309,7 @@ void context_recall(struct contexts *contexts, struct context *context, uint32_t
     for (uint32_t i = 1; i < nth; i++)
         connection = connection_at(contexts, connection.next);
     if (connection.saved.owed)
-        context->connections = with_recalled(contexts, context->connections, nth);
+        context->connections = with_recalled(contexts, context->connections, nth, context->loose);
     for (enum field field = 0; (int)field < TUPLE_FIELDS; field++) {
         if (!connection.saved.fields[field])
             continue;

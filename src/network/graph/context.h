@@ -29,7 +29,8 @@ struct context {
     uint32_t connections, slots; /* lists: 0, or a cell's number plus one */
     uint16_t family;
     uint16_t reply;
-    uint32_t tracking; /* connections are remembered, since a reply will be sent */
+    uint16_t tracking; /* connections are remembered, since a reply will be sent */
+    uint16_t loose;    /* the search only rules things out, so it may go too far */
 };
 
 struct contexts {
@@ -40,6 +41,7 @@ struct contexts {
 /* The slots that a move fills, and the values that they may take. */
 struct picks {
     uint32_t chosen, unassigned; /* variables */
+    uint32_t forgotten;          /* by a loose search, since no field holds them any more */
     packet_set chosen_values, unassigned_values;
     const char *doubt;
 };

@@ -132,7 +132,7 @@ static struct edge *new_edge(struct graph *graph, enum move_kind kind, uint32_t 
                              uint32_t count)
 {
     struct edge *edge = arena_alloc(graph->arena, sizeof *edge + count * sizeof(node_id));
-    *edge = (struct edge){kind, exit, {0, 0, ALL_PACKETS, ALL_PACKETS}, .count = count};
+    *edge = (struct edge){kind, exit, {0, 0, 0, ALL_PACKETS, ALL_PACKETS}, .count = count};
     return edge;
 }
 

@@ -84,6 +84,8 @@ const struct edge *graph_repaired_edge(struct graph *graph, node_id node, uint32
 static inline packet_set edge_carry(struct graph *graph, const struct edge *edge,
                                     packet_set packets)
 {
+    if (edge->picks.forgotten)
+        packets = packets_exists(graph->space, packets, edge->picks.forgotten);
     if (!(edge->picks.chosen | edge->picks.unassigned))
         return packets;
     return packets_and(

@@ -62,6 +62,9 @@ enum action_kind {
     ACTION_OWN,
     /* The tracker remembers the connection: the header as it is now, and what to undo. */
     ACTION_REMEMBER,
+    /* Only in a loose search: the request starts afresh. Its source gets this owner, which stands
+     * for any, and the devices that it has crossed are forgotten, so its reply ends here. */
+    ACTION_BLUR,
 };
 
 struct action {
@@ -178,6 +181,8 @@ struct address {
     struct port start;
     const char *how; /* for a target: "its public address"; or NULL */
     bool relayed;    /* for a target: it is a load balancer's, so not for `direct` paths */
+    bool is_public;  /* for a target: it is a host's address on the internet */
+    bool blurs;      /* see struct part_class */
 };
 
 enum { FIRST_CLIENT_PORT = 32768 };
@@ -266,6 +271,10 @@ struct part_class {
     void (*draw)(struct part *part, struct results *results);
     /* Whether nothing that could be set joins the two, which are both the part's own. */
     bool (*apart)(const struct member *a, const struct member *b);
+    /* One owner for all these addresses, which blur, and are all public or all not. Its requests go
+     * wherever any of theirs can, and perhaps further; its replies may be lost wherever any of
+     * theirs can. So it can rule things out, but proves nothing else. */
+    const void *(*blur)(struct part *part, const struct address *const *addresses, uint32_t count);
 };
 
 /* The first member of a part's own structure. */

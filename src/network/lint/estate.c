@@ -6,35 +6,6 @@
 
 #include <string.h>
 
-/* Every pair of this many kinds of host is tried for lost replies. */
-enum { MOST_KINDS = 400, MOST_DOUBTS = 20 };
-
-static void add_doubt(struct linter *linter, const char *what, const char *doubt)
-{
-    if (linter->doubts.count < MOST_DOUBTS)
-        strings_add_once(linter->inquiry.arena, &linter->doubts,
-                         arena_printf(linter->inquiry.arena, "%s: %s", what, doubt));
-}
-
-/* Findings about one rule are one finding, whatever it affects. */
-static const void *cause_at(struct linter *linter, GHashTable *causes, const struct hop *hop)
-{
-    char *key = arena_printf(linter->inquiry.arena, "%s %s:%u:%u", hop->component,
-                             hop->source.file ? hop->source.file : "", hop->source.line,
-                             hop->source.column);
-    if (!g_hash_table_contains(causes, key))
-        g_hash_table_add(causes, key);
-    return g_hash_table_lookup(causes, key);
-}
-
-static void adopt(struct finding *finding, const struct result *shown, const struct hop *culprit)
-{
-    *finding->result->network = *shown->network;
-    finding->result->assumptions = shown->assumptions;
-    finding->result->source = culprit->source;
-    finding->component = culprit->component;
-}
-
 static void report_open(struct linter *linter, enum finding_kind kind, const struct flow *flow,
                         GHashTable *causes)
 {
@@ -51,10 +22,10 @@ static void report_open(struct linter *linter, enum finding_kind kind, const str
     if (!culprit)
         return;
     struct finding *finding =
-        linter_finding(linter, kind, cause_at(linter, causes, culprit), flow->must);
+        linter_finding(linter, kind, linter_cause_at(linter, causes, culprit), flow->must);
     const hop_vec *affected = &finding->result->network->causes;
     if (!finding->result->headline)
-        adopt(finding, &shown, culprit);
+        finding_adopt(finding, &shown, culprit);
     linter_blame(linter, finding, "interface", host->name, "can be reached", host->at);
     const char *more = affected->count > 1
                            ? arena_printf(inquiry->arena, " and %u more", affected->count - 1)
@@ -108,9 +79,9 @@ static void find_open(struct linter *linter, enum finding_kind kind, endpoint_ve
             call_doubts(flow->open_call, (struct game){0}, flow->may, &doubts);
             call_release(flow->open_call);
             VEC_EACH (doubt, &doubts)
-                add_doubt(linter,
-                          kind == FINDING_OPEN_SSH ? "SSH may be open" : "a database may be open",
-                          *doubt);
+                linter_doubt(
+                    linter, kind == FINDING_OPEN_SSH ? "SSH may be open" : "a database may be open",
+                    *doubt);
         }
     }
 }
@@ -185,96 +156,24 @@ static void check_route(struct linter *linter, const struct arc *arc, const stru
     }
 }
 
-static void check_tables(struct linter *linter)
+void check_estate_tables(struct linter *linter, const struct search *search)
 {
-    const struct search *search = &linter->flood;
-    GHashTable *seen = table_by_pointer(linter->inquiry.arena);
     u32_vec classes = {0};
     VEC_EACH (arc, &search->arcs) {
         const struct graph_node *node = visited_node(search, arc->visit);
         const struct table *table = node->stage.table;
         if (arc->edge->kind == MOVE_UNKNOWN)
-            add_doubt(linter, "packets could not be followed", arc->edge->doubt);
+            linter_doubt(linter, "packets could not be followed", arc->edge->doubt);
         if (node->spot.port.part != linter->estate || !table || !table->count ||
             node->phase != PHASE_STAGE)
             continue;
         if (table->longest_prefix && arc->edge->kind == MOVE_DROP &&
             arc->edge->exit != table->otherwise)
             check_route(linter, arc, node);
-        else if (!table->longest_prefix && g_hash_table_add(seen, (void *)table))
+        else if (!table->longest_prefix && g_hash_table_add(linter->tables_checked, (void *)table))
             find_shadowed_in(linter, node, &classes);
     }
     vec_free(&classes);
-}
-
-/* One host of each kind that behaves differently. */
-static endpoint_vec representatives(struct linter *linter)
-{
-    endpoint_vec all = linter_select(linter, NULL, NULL), chosen = {0};
-    struct kind {
-        struct port start;
-        const void *owner;
-        uint64_t targets;
-    };
-    struct interner kinds = INTERNER(struct kind);
-    VEC_EACH (host, &all) {
-        uint32_t before = kinds.count;
-        VEC_EACH (member, &(*host)->members)
-            VEC_EACH (source, &(*member)->sources)
-                intern(&kinds,
-                       &(struct kind){source->start, source->owner, (*member)->targets.count});
-        if (kinds.count > before && !(*host)->doubt)
-            vec_push(linter->inquiry.arena, &chosen, *host);
-    }
-    interner_clear(&kinds);
-    return chosen;
-}
-
-static void check_reply(struct linter *linter, const struct call *call, packet_set packets,
-                        GHashTable *causes)
-{
-    struct inquiry *inquiry = &linter->inquiry;
-    struct packet_space *space = inquiry->graph->space;
-    struct pair pair;
-    pair_begin(&pair, inquiry, call->sender, call->receiver,
-               packets_and(space, packets, everyday_packets(inquiry, call->sender, false)), true);
-    /* Clients differ in their source ports, so a reply to some of them will do. */
-    packet_set replied = packets_exists(space, pair_won(&pair, (struct game){.with_reply = true}),
-                                        1U << field_variable(FIELD_SRC_PORT));
-    packet_set lost = packets_minus(space, pair_won(&pair, (struct game){.surely = true}), replied);
-    struct result shown = {.network = &(struct network_evidence){0}};
-    if (lost)
-        evidence_loss(&pair, (struct game){.with_reply = true}, lost, &shown, shown.network);
-    if (shown.network->blockers.count) {
-        const struct hop *culprit = shown.network->blockers.items[0];
-        struct finding *finding = linter_finding(
-            linter, FINDING_ONE_WAY, cause_at(linter, causes, culprit), pair_reveal(&pair, lost));
-        if (!finding->result->headline) {
-            adopt(finding, &shown, culprit);
-            finding->result->headline = inquiry_say(
-                inquiry, "Requests arrive, as from %s to %s, but %s stops their replies.",
-                call->sender->name, call->receiver->name, culprit->component);
-        }
-    }
-    pair_end(&pair);
-}
-
-static void find_lost_replies(struct linter *linter, packet_set connections)
-{
-    struct inquiry *inquiry = &linter->inquiry;
-    GHashTable *causes = table_by_name(inquiry->arena);
-    inquiry->from = inquiry->to = representatives(linter);
-    if (inquiry->from.count > MOST_KINDS) {
-        add_doubt(linter, "replies were checked only from the internet",
-                  "the estate has more than 400 kinds of host; state the connections that matter "
-                  "as properties");
-        inquiry->from = linter_select(linter, "internet", NULL);
-    }
-    flow_vec flows =
-        sweep(inquiry, (struct sweep_request){connections, 0, inquiry->from.count, true});
-    VEC_EACH (flow, &flows)
-        if (flow->must && !budget_spent(inquiry->graph->budget))
-            check_reply(linter, flow->sure_call, connections, causes);
 }
 
 void find_estate_faults(struct linter *linter)
@@ -287,7 +186,7 @@ void find_estate_faults(struct linter *linter)
         packets_of_value(space, FIELD_PROTOCOL, field_variable(FIELD_PROTOCOL), &tcp);
     packet_set datagrams =
         packets_of_value(space, FIELD_PROTOCOL, field_variable(FIELD_PROTOCOL), &udp);
-    check_tables(linter);
+    check_estate_tables(linter, &linter->flood);
     find_open(
         linter, FINDING_OPEN_SSH, linter_select(linter, NULL, NULL),
         packets_and(space, streams,

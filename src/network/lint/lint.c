@@ -38,6 +38,32 @@ void linter_blame(struct linter *linter, struct finding *finding, const char *ki
              (struct hop *)arena_copy(arena, &hop, sizeof hop));
 }
 
+void linter_doubt(struct linter *linter, const char *what, const char *doubt)
+{
+    enum { MOST_DOUBTS = 20 };
+    if (linter->doubts.count < MOST_DOUBTS)
+        strings_add_once(linter->inquiry.arena, &linter->doubts,
+                         arena_printf(linter->inquiry.arena, "%s: %s", what, doubt));
+}
+
+const void *linter_cause_at(struct linter *linter, GHashTable *causes, const struct hop *hop)
+{
+    char *key = arena_printf(linter->inquiry.arena, "%s %s:%u:%u", hop->component,
+                             hop->source.file ? hop->source.file : "", hop->source.line,
+                             hop->source.column);
+    if (!g_hash_table_contains(causes, key))
+        g_hash_table_add(causes, key);
+    return g_hash_table_lookup(causes, key);
+}
+
+void finding_adopt(struct finding *finding, const struct result *shown, const struct hop *culprit)
+{
+    *finding->result->network = *shown->network;
+    finding->result->assumptions = shown->assumptions;
+    finding->result->source = culprit->source;
+    finding->component = culprit->component;
+}
+
 bool linter_search(struct linter *linter, struct search *search, const struct course *course,
                    const struct start *starts, uint32_t start_count)
 {
@@ -74,58 +100,6 @@ endpoint_vec linter_select(struct linter *linter, const char *name, const char *
         linter->estate->class->select(linter->estate, &pattern, linter->inquiry.arena, &found,
                                       linter->inquiry.network->diags);
     return found;
-}
-
-/* Packets come from outside by the interfaces that no link leads to; in a bare ring, by any. */
-static void start_in_design(struct linter *linter, start_vec *starts)
-{
-    for (int ring = 0; ring < 2 && !starts->count; ring++)
-        VEC_EACH (network, &linter->design->networks)
-            VEC_EACH (interface, &(*network)->interfaces)
-                if (ring || !(*interface)->inward.count)
-                    linter_add_starts(linter, starts, (*interface)->member.sources.items, NULL,
-                                      linter->packets, false);
-}
-
-static void start_in_estate(struct linter *linter, start_vec *starts)
-{
-    struct graph *graph = linter->inquiry.graph;
-    endpoint_vec hosts = linter_select(linter, NULL, NULL),
-                 internet = linter_select(linter, "internet", NULL);
-    const struct member *outside = internet.items[0]->members.items[0];
-    /* Each owner takes a search of the whole estate, and routes do not look at senders. */
-    enum { MOST_TOLD_APART = 32 };
-    uint32_t unassigned = 0;
-    VEC_EACH (host, &hosts) {
-        VEC_EACH (member, &(*host)->members) {
-            VEC_EACH (source, &(*member)->sources) {
-                struct address from = *source;
-                if (from.unassigned && ++unassigned > MOST_TOLD_APART)
-                    from.owner = NULL;
-                linter_add_starts(linter, starts, &from, NULL,
-                                  address_packets(graph, FIELD_IP_SRC, source), false);
-            }
-            /* Only its owner can tell where an unassigned public address leads. */
-            VEC_EACH (target, &(*member)->targets)
-                VEC_EACH (source, &outside->sources)
-                    if (target->unassigned)
-                        linter_add_starts(linter, starts, source, target->owner,
-                                          packets_and(graph->space,
-                                                      address_packets(graph, FIELD_IP_SRC, source),
-                                                      address_packets(graph, FIELD_IP_DST, target)),
-                                          false);
-        }
-    }
-}
-
-static bool flood(struct linter *linter)
-{
-    start_vec starts = {0};
-    if (linter->design)
-        start_in_design(linter, &starts);
-    if (linter->estate)
-        start_in_estate(linter, &starts);
-    return linter_search(linter, &linter->flood, &linter->everywhere, starts.items, starts.count);
 }
 
 static bool is_silenced(const struct network *network, const struct finding *finding)
@@ -198,6 +172,7 @@ void lint(const struct network *network, struct graph *graph, struct results *re
     struct linter linter = {{network, graph, results, arena_new(), &no_question, ALL_PACKETS},
                             .causes = INTERNER(uint64_t[2])};
     linter.homes = table_by_pointer(linter.inquiry.arena);
+    linter.tables_checked = table_by_pointer(linter.inquiry.arena);
     VEC_EACH (part, &network->parts) {
         if ((*part)->class == &design_class)
             linter.design = (const struct design *)*part;

@@ -29,7 +29,10 @@ struct linter {
     struct part *estate;         /* or NULL */
     packet_set packets;          /* of the families that the design speaks of */
     struct course everywhere;    /* with no goal */
-    struct search flood;         /* of every packet, from every end */
+    /* Of every packet from every end; but from an estate's hosts, only of those that may loop or
+     * enter the design. */
+    struct search flood;
+    GHashTable *tables_checked;
     GHashTable *homes; /* of an interface: the destinations that its network sends out of it */
     struct interner causes;
     VEC(struct finding *) findings; /* by cause */
@@ -47,6 +50,11 @@ void linter_show_path(struct linter *linter, struct finding *finding, const stru
 /* Adds a cause: a rule or a link. */
 void linter_blame(struct linter *linter, struct finding *finding, const char *kind,
                   const char *component, const char *text, span at);
+void linter_doubt(struct linter *linter, const char *what, const char *doubt);
+/* Findings about one rule are one finding, whatever it affects. */
+const void *linter_cause_at(struct linter *linter, GHashTable *causes, const struct hop *hop);
+/* Gives the finding the evidence of another result. */
+void finding_adopt(struct finding *finding, const struct result *shown, const struct hop *culprit);
 /* The estate's endpoints with this name or type; with neither, all. None without an estate. */
 endpoint_vec linter_select(struct linter *linter, const char *name, const char *type);
 
@@ -71,10 +79,16 @@ static inline bool is_design_port(struct port port, enum design_port kind)
 
 /* Also finds the design's families and homes, so it comes first. */
 void find_shadowed(struct linter *linter);
+/* Fills `flood`. Returns false if it could not be finished. */
+bool flood(struct linter *linter);
+/* By visit: the packets that can go on from there for ever. In the inquiry's arena. */
+packet_set *endless_packets(struct linter *linter, const struct search *search);
 void find_loops(struct linter *linter);
 void find_black_holes(struct linter *linter);
 void find_disagreements(struct linter *linter);
 void find_one_way(struct linter *linter);
+void check_estate_tables(struct linter *linter, const struct search *search);
+void find_lost_replies(struct linter *linter, packet_set connections);
 void find_estate_faults(struct linter *linter);
 
 #endif

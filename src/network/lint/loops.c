@@ -177,9 +177,8 @@ static bool cut_one_cycle(struct hunt *hunt, uint32_t visit)
     return visit != UINT32_MAX;
 }
 
-void find_loops(struct linter *linter)
+static struct hunt hunt_in(struct linter *linter, const struct search *search)
 {
-    const struct search *search = &linter->flood;
     struct arena *arena = linter->inquiry.arena;
     uint32_t count = search->visits.count;
     struct hunt hunt = {linter, search, ARENA_ARRAY(arena, packet_set, count),
@@ -190,8 +189,22 @@ void find_loops(struct linter *linter)
         enqueue(&hunt, i);
     }
     settle(&hunt);
+    return hunt;
+}
+
+packet_set *endless_packets(struct linter *linter, const struct search *search)
+{
+    struct hunt hunt = hunt_in(linter, search);
+    vec_free(&hunt.queue);
+    return hunt.endless;
+}
+
+void find_loops(struct linter *linter)
+{
+    const struct search *search = &linter->flood;
+    struct hunt hunt = hunt_in(linter, search);
     bool sound = true;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < search->visits.count; i++)
         while (hunt.endless[i] && sound && !budget_spent(search->graph->budget))
             sound = cut_one_cycle(&hunt, i);
     vec_free(&hunt.queue);

@@ -197,10 +197,7 @@ static void check_replies(struct linter *linter, const struct course *course,
                                                     ALL_SLOTS));
             replied = packets_or(space, replied, packets_exists(space, answered[i], ALL_SLOTS));
         }
-        VEC_EACH (arc, &search.arcs)
-            if (arc->edge->kind == MOVE_UNKNOWN)
-                replied =
-                    packets_or(space, replied, packets_exists(space, arc->packets, ALL_SLOTS));
+        replied = packets_or(space, replied, search_lost_track(&search));
         if (count == 1 && ends->own == ALL_PACKETS)
             replied = packets_exists(space, replied, 1U << field_variable(FIELD_IP_SRC));
         report_lost(linter, &search, packets_minus(space, arrived, replied), answered);

@@ -89,6 +89,16 @@ static inline bool value_is_single(const struct value *value)
     return value->kind == VALUE_RANGE && value->low == value->high;
 }
 
+/* Orders ranges by family and address, the wider first. */
+static inline int value_compare(const struct value *a, const struct value *b)
+{
+    if (a->family != b->family)
+        return a->family - b->family;
+    if (a->low != b->low)
+        return a->low < b->low ? -1 : 1;
+    return (a->high < b->high) - (a->high > b->high);
+}
+
 /* These copy their arguments into the arena. */
 const struct value *value_keep(struct arena *arena, struct value value);
 const struct value *value_any_of(struct arena *arena, const struct value *items, uint32_t count);

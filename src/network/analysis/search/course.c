@@ -26,7 +26,7 @@ enum role course_role(const struct course *course, const struct graph *graph, st
             return ROLE_AVOIDED;
     if (at->progress < course->via_count && crosses(node, &course->via[at->progress]))
         at->progress++;
-    if (site && at->progress == course->via_count &&
+    if (site && at->progress == course->via_count && !(course->past_relays && node->stage.relays) &&
         (course->sites ? g_hash_table_contains(course->sites, site) : site == course->site))
         return ROLE_ARRIVED;
     return course->direct && node->stage.relays ? ROLE_RELAYED : ROLE_PASS;

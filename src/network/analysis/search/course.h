@@ -13,6 +13,7 @@ struct course {
     const endpoint_vec *via, *avoid;
     uint32_t via_count, avoid_count;
     bool direct;
+    bool past_relays;     /* nothing arrives at a load balancer */
     uint32_t most_visits; /* a search that only feeds a note gives up here; 0 for never */
     struct match arriving;
     struct match port; /* on dst_port; holds if it does as sent or as it arrives */

@@ -114,6 +114,16 @@ bool search_close(struct search *search)
     return closed;
 }
 
+packet_set search_lost_track(const struct search *search)
+{
+    struct packet_space *space = search->graph->space;
+    packet_set lost = NO_PACKETS;
+    VEC_EACH (arc, &search->arcs)
+        if (arc->edge->kind == MOVE_UNKNOWN)
+            lost = packets_or(space, lost, packets_exists(space, arc->packets, ALL_SLOTS));
+    return lost;
+}
+
 void search_release(struct search *search)
 {
     interner_clear(&search->positions);

@@ -48,6 +48,8 @@ void search_run(struct search *search, struct graph *graph, const struct course 
 /* Lists the arcs. On the way it checks the evidence for "cannot arrive": that each visit's arcs
  * take all of its packets, and that they are all among those of the next visits. */
 bool search_close(struct search *search);
+/* The packets of a closed search that go into something that is not modelled. */
+packet_set search_lost_track(const struct search *search);
 void search_release(struct search *search);
 
 static inline uint32_t arc_target(const struct search *search, const struct arc *arc,

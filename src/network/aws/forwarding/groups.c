@@ -58,7 +58,7 @@ static void allow_block(struct screen *screen, const struct item *item)
                            thing_name(screen->permit.group)));
     else if (!ip->is_unassigned)
         allow(screen, &ip->value, nic_name(ip->nic), item->doubt);
-    else if (screen->unseen || (screen->peer && screen->peer->ip == ip))
+    else if (screen->unseen || (screen->peer && (screen->peer->ip == ip || screen->peer->crowd)))
         allow(screen, NULL, nic_name(ip->nic), first_doubt(item->doubt, screen->unseen));
 }
 
@@ -141,7 +141,7 @@ static void allow_group(struct screen *screen, struct thing *group, const char *
     const struct owner *peer = screen->peer;
     const struct nic *nic = owner_nic(peer);
     screen->heeds_owner = true;
-    if (!screen->is_outbound) {
+    if (!screen->is_outbound || owner_is_crowd(peer)) {
         if (peer && is_among(peer->groups, group, &doubt))
             allow(screen, NULL, thing_name(group), doubt);
     } else if (nic) {
@@ -379,7 +379,8 @@ static void describe_admit(const struct spot *spot, struct stage *stage)
     /* References over a transit gateway fail for an endpoint, and in this one zone. */
     if (screen.peer && screen.peer->by_transit &&
         (nic->role == ROLE_ENDPOINT || !g_strcmp0(nic->subnet->zone_id, "use1-az3")))
-        screen.peer = owner_of(screen.estate, (struct owner){.ip = screen.peer->ip});
+        screen.peer = owner_of(screen.estate,
+                               (struct owner){.ip = screen.peer->ip, .crowd = screen.peer->crowd});
     if (admitting_groups(spot))
         stage->table = groups_table(screen, nic->groups);
 }

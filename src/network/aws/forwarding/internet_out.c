@@ -1,7 +1,7 @@
 /* Out by an internet gateway or an egress-only gateway:
  *
  *   GATEWAY_OUT -> PUBLIC_ACCESS -> GATEWAY_MAP -> GATEWAY_EXIT -> INTERNET -> OUTSIDE */
-#include "network/aws/forwarding/stop.h"
+#include "network/aws/forwarding/crowds.h"
 
 static const char kind[] = "internet-gateway";
 
@@ -13,7 +13,8 @@ static void describe_out(const struct spot *spot, struct stage *stage)
     const struct thing *gateway = spot->port.object;
     const struct nic *nic = owner_nic(spot->dst_owner);
     bool is_private = nic && ((const struct owner *)spot->dst_owner)->ip->value.family == FAMILY_V4;
-    bool only_ipv6 = is_private || gateway->kind == AWS_EGRESS_GATEWAY;
+    bool only_ipv6 = is_private || owner_is_private_crowd(spot->dst_owner) ||
+                     gateway->kind == AWS_EGRESS_GATEWAY;
     void **memo = estate_memo(estate, describe_out, only_ipv6 ? estate : NULL, NULL);
     if (!*memo)
         *memo = (void *)gate_of(
@@ -203,6 +204,7 @@ static void describe_exit(const struct spot *spot, struct stage *stage)
 static void follow_exit(const struct spot *spot, uint32_t exit, struct move *move)
 {
     (void)exit;
+    move_act(move, (struct action){ACTION_BLUR, FIELD_IP_SRC, .owner = stranger(estate_at(spot))});
     move_to(move, port_at(estate_at(spot), STOP_INTERNET, NULL, NULL, 1));
 }
 

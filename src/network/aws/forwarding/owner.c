@@ -2,8 +2,8 @@
 
 const struct owner *owner_of(struct estate *estate, struct owner owner)
 {
-    bool says_nothing =
-        owner.kind == OWNER_INTERFACE && !owner.ip && !owner.groups && !owner.via && !owner.thing;
+    bool says_nothing = owner.kind == OWNER_INTERFACE && !owner.ip && !owner.crowd &&
+                        !owner.groups && !owner.via && !owner.thing;
     return says_nothing ? NULL : estate_intern(estate, &owner, sizeof owner);
 }
 
@@ -32,6 +32,7 @@ const struct owner *owner_via(const struct owner *client, const struct nic *via,
                               const struct groups *groups)
 {
     return owner_of(via->owner->estate, (struct owner){.ip = client ? client->ip : NULL,
+                                                       .crowd = client ? client->crowd : NULL,
                                                        .groups = groups,
                                                        .via = via,
                                                        .client = client});

@@ -18,6 +18,8 @@ struct owner {
     uint32_t kind;
     uint32_t by_transit; /* its groups have crossed a transit gateway */
     const struct ip *ip;
+    const struct aws_crowd
+        *crowd; /* instead of `ip`: any of these; `groups` are then all of theirs */
     const struct groups *groups; /* that rules may name it by */
     struct thing *thing;
     /* A balancer or endpoint that kept the client's address, and yet gets the reply; and the
@@ -35,6 +37,11 @@ const struct owner *owner_via(const struct owner *client, const struct nic *via,
 static inline bool owner_is(const struct owner *owner, enum owner_kind kind)
 {
     return owner && owner->kind == kind;
+}
+
+static inline bool owner_is_crowd(const struct owner *owner)
+{
+    return owner && owner->crowd;
 }
 
 /* The interface whose private address it is, where the number does not tell; or NULL. */

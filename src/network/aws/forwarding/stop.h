@@ -4,7 +4,9 @@
  *
  *   SEND -> LEAVE -> ACL -> ROUTE -> (gateways) -> LOCAL -> ACL -> DELIVER -> ADMIT -> ARRIVE
  *
- * and a reply makes the same stops, less SEND and ADMIT, where the security groups are. */
+ * and a reply makes the same stops, less SEND and ADMIT, where the security groups are.
+ *
+ * A stop that starts to ask which interface an owner is must leave the list in crowds.c. */
 #ifndef NETWORK_AWS_FORWARDING_STOP_H
 #define NETWORK_AWS_FORWARDING_STOP_H
 
@@ -18,6 +20,7 @@
     X(EITHER, either, OF_NOTHING)             \
     X(UNSEEN, unseen, OF_NOTHING)             \
     X(OUTSIDE, outside, OF_NOTHING)           \
+    X(NAME, name, OF_NOTHING)                 \
     X(SEND, send, OF_SUBNET)                  \
     X(ADMIT, admit, OF_NIC)                   \
     X(ACL, acl, OF_NOTHING)                   \

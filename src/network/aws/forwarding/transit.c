@@ -123,9 +123,22 @@ static const char *groups_doubt(struct thing *attachment)
                        thing_item(attachment, AWS_GROUP_REFERENCES).doubt);
 }
 
+/* A crowd's path is never shown, so one subnet can stand for its zone, and their searches merge. */
+static const void *entry_subnet(const struct spot *spot)
+{
+    const struct subnet *subnet = spot->port.detail;
+    if (!subnet || !subnet->zone ||
+        !(owner_is_crowd(spot->src_owner) || owner_is_crowd(spot->dst_owner)))
+        return subnet;
+    void **first = estate_memo(estate_at(spot), entry_subnet, subnet->zone, subnet->zone_id);
+    if (!*first)
+        *first = (void *)subnet;
+    return *first;
+}
+
 static struct port table_port(const struct spot *spot, struct thing *table)
 {
-    return table->record ? thing_port(STOP_TRANSIT_ROUTE, table, spot->port.detail)
+    return table->record ? thing_port(STOP_TRANSIT_ROUTE, table, entry_subnet(spot))
                          : unseen_port(table->estate, table->doubt);
 }
 

@@ -1,5 +1,6 @@
 #include "network/aws/naming/endpoints.h"
 
+#include "network/aws/forwarding/crowds.h"
 #include "network/aws/forwarding/lists.h"
 #include "network/aws/forwarding/transit.h"
 
@@ -50,14 +51,19 @@ static void add_source(struct member *member, const struct ip *ip)
         nic->role == ROLE_ENDPOINT ? thing_port(STOP_PASSIVE, nic->owner, NULL) : send_port(nic);
     vec_push(estate->arena, &member->sources,
              (struct address){&ip->value, ip->is_unassigned, source_owner(ip),
-                              perhaps(estate, start, first_doubt(nic->doubt, ip->doubt))});
+                              perhaps(estate, start, first_doubt(nic->doubt, ip->doubt)),
+                              .blurs = ip_blurs(ip)});
 }
 
 static void add_target(struct member *member, const struct ip *ip, const struct nic *own)
 {
     struct estate *estate = own->owner->estate;
-    struct address target = {&ip->value, ip->is_unassigned, target_owner(ip),
-                             .relayed = ip->nic != own};
+    struct address target = {&ip->value,
+                             ip->is_unassigned,
+                             target_owner(ip),
+                             .relayed = ip->nic != own,
+                             .is_public = ip->is_public,
+                             .blurs = ip_blurs(ip)};
     if (target.relayed)
         target.how = estate_words(estate, "the %saddress of %s", ip->is_public ? "public " : "",
                                   nic_name(ip->nic));

@@ -244,14 +244,8 @@ static bool add_routes(struct policy_reader *self, const struct value *value, st
 static int compare_routes(const void *a, const void *b)
 {
     const struct rule *left = a, *right = b;
-    const struct value *first = left->match.terms->value, *second = right->match.terms->value;
-    if (first->family != second->family)
-        return first->family - second->family;
-    if (first->low != second->low)
-        return first->low < second->low ? -1 : 1;
-    if (first->high != second->high)
-        return first->high > second->high ? -1 : 1;
-    return (left->at > right->at) - (left->at < right->at);
+    int order = value_compare(left->match.terms->value, right->match.terms->value);
+    return order ? order : (left->at > right->at) - (left->at < right->at);
 }
 
 /* Two spellings of one block would otherwise be settled silently by their order. */
