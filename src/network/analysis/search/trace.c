@@ -30,7 +30,7 @@ struct tracer {
     struct interner positions;
     u32_vec seen; /* by position */
     struct interner places;
-    u32_vec callers; /* by place: how many leads came there */
+    u32_vec earliest; /* by place: the least depth of a lead that came there */
     share_vec shares;
     struct lead loss; /* past the last leg */
     enum ending loss_ending;
@@ -156,9 +156,8 @@ static uint32_t place_of(struct tracer *tracer, node_id node)
  * before, and does not come back to where it changed something. */
 static bool passed_before(struct tracer *tracer, const struct lead *lead, node_id node)
 {
-    if (tracer->callers.items[place_of(tracer, node)] < 2)
-        return false;
-    for (; lead->depth; lead = &tracer->leads.items[lead->parent])
+    uint32_t earliest = tracer->earliest.items[place_of(tracer, node)];
+    for (; lead->depth > earliest; lead = &tracer->leads.items[lead->parent])
         if (look_alike(tracer->graph, lead->leg.node, node))
             return true;
     return false;
@@ -181,12 +180,12 @@ static bool is_paid_for(const struct tracer *tracer, const struct lead *lead,
     return false;
 }
 
-static void count_caller(struct tracer *tracer, node_id node)
+static void note_depth(struct tracer *tracer, node_id node, uint32_t depth)
 {
     uint32_t number = place_of(tracer, node);
-    if (number == tracer->callers.count)
-        vec_push(NULL, &tracer->callers, 0);
-    tracer->callers.items[number]++;
+    if (number == tracer->earliest.count)
+        vec_push(NULL, &tracer->earliest, depth);
+    tracer->earliest.items[number] = MIN(tracer->earliest.items[number], depth);
 }
 
 static void take_offers(struct tracer *tracer, struct lead lead)
@@ -252,7 +251,7 @@ static bool visit_node(struct tracer *tracer, uint32_t index, struct lead *end)
         return false;
     enum role role = course_role(course, tracer->graph, &lead.at);
     if (tracer->request->sender)
-        count_caller(tracer, node);
+        note_depth(tracer, node, lead.depth);
     lead.changed = lead.leg.repair || lead.leg.class & MOST_WAIVED ? index : lead.changed;
     lead.parent = index;
     lead.depth++;
@@ -324,7 +323,7 @@ void trace(struct graph *graph, const struct trace_request *request, struct aren
     vec_free(&tracer.heap);
     vec_free(&tracer.seen);
     vec_free(&tracer.shares);
-    vec_free(&tracer.callers);
+    vec_free(&tracer.earliest);
     interner_clear(&tracer.positions);
     interner_clear(&tracer.places);
 }
