@@ -115,10 +115,12 @@ static void write_end(struct report *report, const char *name, const char *addre
 void network_write_path(struct report *report, const struct network_evidence *evidence)
 {
     struct columns columns = {0};
-    if (!evidence->example_text)
+    if (!evidence->example_text && !evidence->hops.count)
         return;
-    text_put(report, STYLE_FAINT, "  example  ");
-    text_printf(report, STYLE_PLAIN, "%s\n", evidence->example_text);
+    if (evidence->example_text) {
+        text_put(report, STYLE_FAINT, "  example  ");
+        text_printf(report, STYLE_PLAIN, "%s\n", evidence->example_text);
+    }
     g_string_append_c(report->out, '\n');
     measure(&columns, &evidence->hops);
     measure(&columns, &evidence->reply_hops);

@@ -202,6 +202,8 @@ void evidence_loss(struct pair *pair, struct game game, packet_set packets, stru
     struct packet_space *space = inquiry->graph->space;
     VEC(struct trace_start) starts = {0}; /* two for each call */
     bool hurried = inquiry->question->expect == EXPECT_UNREACHABLE;
+    if (!pair->calls.count && !inquiry->terse)
+        evidence_no_call(pair, evidence);
     if (!pair->calls.count || inquiry->terse)
         return;
     /* Where IPv4 is lost, how IPv6 is lost too is seldom what anyone asked. */

@@ -15,6 +15,8 @@ void evidence_name_ends(const struct call *call, struct network_evidence *eviden
  * does not check out is the inquiry's fault. */
 void evidence_path(struct inquiry *inquiry, const struct path *path, struct result *result,
                    struct network_evidence *evidence);
+/* Adds the blocker of a pair that has no calls. */
+void evidence_no_call(const struct pair *pair, struct network_evidence *evidence);
 /* Shows how some of these packets win the game. If it is not played `surely`, the path may end
  * at what is unknown. */
 void evidence_arrival(struct call *call, struct game game, packet_set packets,

@@ -74,6 +74,40 @@ static bool is_changed_already(const struct walk *walk, const struct repair *rep
     return false;
 }
 
+static struct hop *hop_of(struct inquiry *inquiry, const struct account *account, bool blocks)
+{
+    struct arena *arena = inquiry->results->arena;
+    struct hop *hop = ARENA_NEW(arena, struct hop);
+    *hop = (struct hop){arena_strdup(arena, account->kind),
+                        arena_strdup(arena, account->component),
+                        arena_strdup(arena, account->node ? account->node : account->component),
+                        arena_strdup(arena, account->text ? account->text : ""),
+                        inquiry_place(inquiry, account->at),
+                        .blocks = blocks};
+    if (blocks) {
+        hop->fixed = account->fixed;
+        hop->fix = arena_strdup(arena, account->fix);
+        hop->code = arena_strdup(arena, account->code);
+    }
+    return hop;
+}
+
+void evidence_no_call(const struct pair *pair, struct network_evidence *evidence)
+{
+    struct inquiry *inquiry = pair->inquiry;
+    const struct part_class *class = pair->receiver->part->class;
+    struct account account = {0};
+    if (class->explain_no_call)
+        class->explain_no_call(pair->sender, pair->receiver, inquiry->arena, &account);
+    if (!account.component)
+        return;
+    struct hop *hop = hop_of(inquiry, &account, true);
+    evidence->sender = arena_strdup(inquiry->results->arena, pair->sender->name);
+    evidence->receiver = arena_strdup(inquiry->results->arena, pair->receiver->name);
+    vec_push(inquiry->results->arena, &evidence->hops, hop);
+    add_blocker(inquiry->results->arena, &evidence->blockers, hop);
+}
+
 static void add_hop(struct walk *walk, node_id node, struct step *step, bool blocks)
 {
     struct inquiry *inquiry = walk->inquiry;
@@ -90,14 +124,8 @@ static void add_hop(struct walk *walk, node_id node, struct step *step, bool blo
     if (!account.component)
         return;
 
-    struct hop *hop = ARENA_NEW(arena, struct hop);
-    *hop = (struct hop){arena_strdup(arena, account.kind),
-                        arena_strdup(arena, account.component),
-                        arena_strdup(arena, account.node ? account.node : account.component),
-                        arena_strdup(arena, account.text ? account.text : ""),
-                        inquiry_place(inquiry, account.at),
-                        .in_reply = step->spot.reply,
-                        .blocks = blocks};
+    struct hop *hop = hop_of(inquiry, &account, blocks);
+    hop->in_reply = step->spot.reply;
     hop->uncertain = walk->in_doubt && !blocks;
     VEC_EACH (detail, &account.details)
         if (walk->detailed)
@@ -111,13 +139,8 @@ static void add_hop(struct walk *walk, node_id node, struct step *step, bool blo
     walk->in_reply = hop->in_reply;
     hop->header = walk->shown_box;
     vec_push(arena, hop->in_reply ? &walk->evidence->reply_hops : &walk->evidence->hops, hop);
-    if (blocks) {
-        hop->fixed = account.fixed;
-        hop->fix = arena_strdup(arena, account.fix);
-        hop->code = arena_strdup(arena, account.code);
-        if (!is_changed_already(walk, step->repair))
-            add_blocker(arena, &walk->evidence->blockers, hop);
-    }
+    if (blocks && !is_changed_already(walk, step->repair))
+        add_blocker(arena, &walk->evidence->blockers, hop);
 }
 
 /* Finds the rule that applies, adding a hop for each one waived before it. Returns whether that

@@ -56,7 +56,8 @@ void context_set(struct contexts *contexts, struct context *context, enum field 
 struct context context_new(enum family family, const void *src_owner, const void *dst_owner,
                            bool tracking)
 {
-    struct context context = {.family = (uint16_t)family, .tracking = tracking};
+    struct context context = {
+        .family = (uint8_t)family, .entered = (uint8_t)family, .tracking = tracking};
     context.owners[FIELD_IP_SRC] = src_owner;
     context.owners[FIELD_IP_DST] = dst_owner;
     for (enum field field = 0; field < FIELD_STATE; field++)
@@ -206,6 +207,13 @@ static void blur(struct contexts *contexts, struct context *context, const struc
     forget_past(contexts, context, picks);
 }
 
+static void switch_family(struct context *context)
+{
+    if (context->tracking && !context->saved.family)
+        context->saved.family = context->family;
+    context->family = context->family == FAMILY_V4 ? FAMILY_V6 : FAMILY_V4;
+}
+
 bool context_act(struct contexts *contexts, struct context *context, const struct move *move,
                  struct picks *picks)
 {
@@ -221,6 +229,8 @@ bool context_act(struct contexts *contexts, struct context *context, const struc
             context->owners[action->field] = action->owner;
         } else {
             bool address = field_is_address(action->field);
+            if (action->translates && !has_family(action->value, context->family))
+                switch_family(context);
             foreign =
                 address ? !has_family(action->value, context->family) : foreign && action->undone;
             if (!foreign && !rewrite(contexts, context, action, picks))
@@ -310,6 +320,8 @@ void context_recall(struct contexts *contexts, struct context *context, uint32_t
         connection = connection_at(contexts, connection.next);
     if (connection.saved.owed)
         context->connections = with_recalled(contexts, context->connections, nth, context->loose);
+    if (connection.saved.family)
+        context->family = (uint8_t)connection.saved.family;
     for (enum field field = 0; (int)field < TUPLE_FIELDS; field++) {
         if (!connection.saved.fields[field])
             continue;
@@ -344,6 +356,9 @@ classifier context_classifier(struct contexts *contexts, const struct context *c
 {
     find_variables(context, view.variables);
     classifier result = compiler_classifier(contexts->compiler, view);
+    if (context->family != context->entered)
+        result = classifier_restrict(contexts->compiler->space, result, VARIABLE_FAMILY, 1,
+                                     context->family == FAMILY_V6);
     for (enum field field = 0; field < FIELD_COUNT; field++)
         if (!is_variable(context->fields[field]))
             result = classifier_restrict(contexts->compiler->space, result, view.variables[field],
@@ -365,7 +380,9 @@ packet_set context_match(struct contexts *contexts, const struct context *contex
                                  constant_of(contexts, term->field, bound)))
             return NO_PACKETS;
     }
-    return set;
+    return context->family == context->entered
+               ? set
+               : packets_restrict(space, set, VARIABLE_FAMILY, 1, context->family == FAMILY_V6);
 }
 
 struct header context_header(const struct contexts *contexts, const struct context *context,
@@ -374,8 +391,9 @@ struct header context_header(const struct contexts *contexts, const struct conte
     struct header header = {context->family};
     for (enum field field = 0; field < FIELD_COUNT; field++) {
         binding bound = context->fields[field];
-        header.fields[field] = is_variable(bound) ? assignment_value(assignment, field, bound)
-                                                  : constant_of(contexts, field, bound);
+        header.fields[field] = is_variable(bound)
+                                   ? assignment_value(assignment, context->family, field, bound)
+                                   : constant_of(contexts, field, bound);
     }
     return header;
 }
@@ -384,6 +402,8 @@ const struct value *context_values(struct contexts *contexts, const struct conte
                                    enum field field, packet_set packets, struct arena *arena)
 {
     binding bound = context->fields[field];
+    if (context->family != context->entered)
+        packets = packets_exists(contexts->compiler->space, packets, 1U << VARIABLE_FAMILY);
     if (is_variable(bound))
         return packets_values(contexts->compiler->space, packets, context->family, field, bound,
                               arena);

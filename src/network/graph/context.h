@@ -19,7 +19,8 @@ enum { TUPLE_FIELDS = FIELD_SRC_PORT + 1, ADDRESS_FIELDS = 2 };
 struct saved {
     const void *owners[ADDRESS_FIELDS];
     binding fields[TUPLE_FIELDS];
-    uint32_t owed; /* the reply is lost unless it comes back for it */
+    uint16_t owed; /* the reply is lost unless it comes back for it */
+    uint16_t family;
 };
 
 struct context {
@@ -27,7 +28,7 @@ struct context {
     struct saved saved; /* until a tracker takes it */
     binding fields[FIELD_COUNT];
     uint32_t connections, slots; /* lists: 0, or a cell's number plus one */
-    uint16_t family;
+    uint8_t family, entered;     /* as it is now, and as the packet sets have it */
     uint16_t reply;
     uint16_t tracking; /* connections are remembered, since a reply will be sent */
     uint16_t loose;    /* the search only rules things out, so it may go too far */

@@ -82,6 +82,9 @@ struct action {
     /* Many devices each set a value of their own here, and their packets then go the same ways.
      * Where no reply needs it, the value is kept in the packet sets, so that searches merge. */
     bool one_of_many;
+    /* An address of the other family makes the packet one of that family. The same move must set
+     * the other address too. */
+    bool translates;
 };
 
 enum move_kind {
@@ -275,6 +278,10 @@ struct part_class {
      * wherever any of theirs can, and perhaps further; its replies may be lost wherever any of
      * theirs can. So it can rule things out, but proves nothing else. */
     const void *(*blur)(struct part *part, const struct address *const *addresses, uint32_t count);
+    /* Gives the blocker where the sender has no way to address the receiver, which is the part's.
+     */
+    void (*explain_no_call)(const struct member *sender, const struct member *receiver,
+                            struct arena *arena, struct account *account);
 };
 
 /* The first member of a part's own structure. */

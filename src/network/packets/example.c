@@ -87,10 +87,11 @@ enum family assignment_family(const struct assignment *assignment)
     return assignment->bytes[VARIABLE_FAMILY] ? FAMILY_V6 : FAMILY_V4;
 }
 
-u128 assignment_value(const struct assignment *assignment, enum field field, unsigned variable)
+u128 assignment_value(const struct assignment *assignment, enum family family, enum field field,
+                      unsigned variable)
 {
     u128 value = 0;
-    for (unsigned i = 0; i < field_bytes(field, assignment_family(assignment)); i++)
+    for (unsigned i = 0; i < field_bytes(field, family); i++)
         value = value << 8 | assignment->bytes[variable * VARIABLE_BYTES + i];
     return value;
 }
@@ -99,6 +100,7 @@ struct header assignment_header(const struct assignment *assignment)
 {
     struct header header = {assignment_family(assignment)};
     for (enum field field = 0; field < FIELD_STATE; field++)
-        header.fields[field] = assignment_value(assignment, field, field_variable(field));
+        header.fields[field] =
+            assignment_value(assignment, header.family, field, field_variable(field));
     return header;
 }

@@ -140,7 +140,7 @@ packet_set packets_of_assignment(struct packet_space *space, const struct assign
     packet_set one = packets_of_header(space, &header);
     for (unsigned slot = FIRST_SLOT;
          slot < VARIABLE_COUNT && packets_exists(space, set, UINT32_MAX << slot) != set; slot++) {
-        u128 value = assignment_value(assignment, FIELD_IP_SRC, slot);
+        u128 value = assignment_value(assignment, header.family, FIELD_IP_SRC, slot);
         one =
             packets_and(space, one,
                         packets_in_intervals(space, slot, field_bytes(FIELD_IP_SRC, header.family),

@@ -44,7 +44,8 @@ static inline bool packets_within(struct packet_space *space, packet_set part, p
 /* A member that a person might have chosen: TCP, a host's address, a client's port. */
 void packets_example(struct packet_space *space, packet_set set, struct assignment *out);
 enum family assignment_family(const struct assignment *assignment);
-u128 assignment_value(const struct assignment *assignment, enum field field, unsigned variable);
+u128 assignment_value(const struct assignment *assignment, enum family family, enum field field,
+                      unsigned variable);
 /* The packet as it enters. */
 struct header assignment_header(const struct assignment *assignment);
 
