@@ -98,6 +98,31 @@ static bool attach(struct part *part, const struct attachment *attachment, struc
     return true;
 }
 
+static unsigned families_of(const struct address *addresses, uint32_t count)
+{
+    unsigned families = 0;
+    for (const struct address *address = addresses; count--; address++)
+        families |= address->value && address->value->kind == VALUE_RANGE ? address->value->family
+                                                                          : FAMILY_V4 | FAMILY_V6;
+    return families;
+}
+
+static void explain_no_call(const struct member *sender, const struct member *receiver,
+                            struct arena *arena, struct account *account)
+{
+    unsigned own = families_of(sender->sources.items, sender->sources.count);
+    bool shares_family = own & families_of(receiver->targets.items, receiver->targets.count);
+    const struct nic *nic = receiver->data;
+    const char *family = own == FAMILY_V6 ? "IPv6" : "IPv4";
+    *account = (struct account){
+        "route-table", receiver->name, .at = nic ? thing_span(nic->owner) : NO_SPAN,
+        .code = shares_family ? "NO_PATH" : "UNASSOCIATED_COMPONENT", .fixed = shares_family};
+    account->text = shares_family ? "the packets asked about do not have the addresses of these two"
+                                  : arena_printf(arena, "has no %s address, and %s has no other",
+                                                 family, sender->name);
+    account->fix = shares_family ? NULL : "give both an address of the same family";
+}
+
 const struct part_class aws_part_class = {
     describe,   follow,    repair, explain,  crosses,
-    aws_select, aws_names, attach, aws_draw, .blur = crowd_owner};
+    aws_select, aws_names, attach, aws_draw, .blur = crowd_owner, .explain_no_call = explain_no_call};

@@ -10,6 +10,14 @@
  * that only wide rules cover will do. */
 static const char public_pool[] = "44.255.255.0/24";
 
+struct value unassigned_public_address(void)
+{
+    struct value value;
+    parse_addresses(public_pool, &value);
+    value.name = "a public address that AWS will assign";
+    return value;
+}
+
 enum { RESERVED_FIRST = 4 };
 
 const struct ip *nic_ip(const struct nic *nic, enum family family)
@@ -66,12 +74,21 @@ static bool is_launched(const struct nic *nic)
             thing_says(owner, AWS_TYPE, "eks-nodes"));
 }
 
+/* A task, and an interface made by itself, take an IPv6 address from the subnet, but no public one.
+ */
+static bool follows_subnet(const struct nic *nic, enum aws_key key)
+{
+    return is_launched(nic) || (key == AWS_ASSIGNS_IPV6 && nic->role == ROLE_HOST &&
+                                (nic->interface ? !thing_is_dumped(nic->interface)
+                                                : thing_says(nic->owner, AWS_TYPE, "ecs")));
+}
+
 /* A truth about the interface, which what is launched into a subnet takes from there. */
 static bool launch_setting(const struct nic *nic, enum aws_key key, const char **doubt)
 {
     struct item item = nic_setting(nic, key);
     struct thing *subnet = nic->subnet->thing;
-    if (!item.text && !item.doubt && is_launched(nic)) {
+    if (!item.text && !item.doubt && follows_subnet(nic, key)) {
         /* Launched with several interfaces, it gets no public address. */
         if (key == AWS_PUBLIC && nic->interface &&
             estate_mentioning(subnet->estate, nic->owner->id, AWS_INTERFACE, AWS_PARENT).count > 1)
@@ -130,10 +147,8 @@ static void add_public(struct nic *nic, struct item public, const char *private,
         ip = ip->next;
     if (!ip || (ip->twin && (doubt || !ip->twin->doubt)))
         return;
-    if (!is_known) {
-        parse_addresses(public_pool, &value);
-        value.name = "a public address that AWS will assign";
-    }
+    if (!is_known)
+        value = unassigned_public_address();
     ip->twin = ARENA_NEW(nic->owner->estate->arena, struct ip);
     *ip->twin = (struct ip){value,
                             public.text,
@@ -195,7 +210,8 @@ static bool will_be_public(const struct nic *nic, const char **doubt)
         return false;
     enum aws_key key = nic->role == ROLE_NAT ? AWS_TYPE : AWS_MODE;
     *doubt = thing_item(owner, key).doubt;
-    return !thing_says(owner, key, nic->role == ROLE_NAT ? "private" : "internal") &&
+    return thing_truth(owner, AWS_PUBLIC, true, doubt) &&
+           !thing_says(owner, key, nic->role == ROLE_NAT ? "private" : "internal") &&
            !thing_says(owner, AWS_TYPE, "gateway");
 }
 

@@ -46,6 +46,21 @@ bool nic_forwards(const struct nic *nic, const char **doubt)
     return forwards || *doubt;
 }
 
+bool nic_denies_gateway(const struct nic *nic, const char **doubt)
+{
+    const struct thing *owner = nic->owner;
+    const struct thing *setter =
+        thing_has(nic->interface, AWS_DENIES_GATEWAY) ? nic->interface : owner;
+    if (thing_has(setter, AWS_DENIES_GATEWAY))
+        return thing_truth(setter, AWS_DENIES_GATEWAY, true, doubt);
+    if (owner->kind == AWS_BALANCER)
+        return (*doubt = thing_item(owner, AWS_MODE).doubt) ||
+               thing_says(owner, AWS_MODE, "internal");
+    if (thing_says(owner, AWS_TYPE, "rds"))
+        return !thing_truth(owner, AWS_PUBLIC, false, doubt);
+    return nic->role == ROLE_ENDPOINT;
+}
+
 static enum role role_of(const struct thing *owner)
 {
     static const struct {
@@ -279,7 +294,8 @@ static void add_owned(nic_vec *nics, struct thing *owner)
     VEC_EACH (nic, nics)
         has_primary |= (*nic)->is_primary;
     struct nic plan = {.owner = owner, .is_primary = true};
-    if (has_primary || (owner->kind == AWS_ENDPOINT && !thing_has(owner, AWS_TYPE)) ||
+    if (has_primary || host_is_outside(owner) ||
+        (owner->kind == AWS_ENDPOINT && !thing_has(owner, AWS_TYPE)) ||
         (owner->kind == AWS_ENDPOINT && thing_says(owner, AWS_TYPE, "gateway")))
         ; /* a gateway endpoint has none */
     else if (owner->kind == AWS_NAT_GATEWAY && thing_says(owner, AWS_MODE, "regional"))
@@ -294,6 +310,17 @@ static void add_owned(nic_vec *nics, struct thing *owner)
         }
 }
 
+static void add_borrowed(nic_vec *nics, struct thing *guest)
+{
+    link_vec hosts = thing_follow(guest, AWS_SUBJECT);
+    VEC_EACH (host, &hosts) {
+        nic_vec own = nics_of(host->thing);
+        VEC_EACH (nic, &own)
+            if ((*nic)->is_primary)
+                vec_push(guest->estate->arena, nics, *nic);
+    }
+}
+
 nic_vec nics_of(struct thing *thing)
 {
     if (!thing->record || (thing->kind != AWS_INTERFACE && !can_own(thing)))
@@ -305,6 +332,8 @@ nic_vec nics_of(struct thing *thing)
         int number;
         struct thing *owner = owner_of(thing, &number);
         add_in_subnets(nics, (struct nic){owner, thing, .is_primary = number == 0}, thing->doubt);
+    } else if (thing->kind == AWS_HOST && thing_has(thing, AWS_SUBJECT)) {
+        add_borrowed(nics, thing);
     } else {
         add_owned(nics, thing);
     }
@@ -317,7 +346,7 @@ static void gather(nic_vec *nics, struct thing *thing, const struct subnet *subn
     nic_vec own = nics_of(thing);
     VEC_EACH (nic, &own)
         if ((!subnet || (*nic)->subnet == subnet) &&
-            (!(*nic)->interface || (*nic)->interface == thing))
+            ((*nic)->interface ? (*nic)->interface : (*nic)->owner) == thing)
             vec_push(thing->estate->arena, nics, *nic);
 }
 

@@ -60,6 +60,13 @@ const char *nic_name(const struct nic *nic);
 struct item nic_setting(const struct nic *nic, enum aws_key key);
 /* Whether the source/destination check is, or with `doubt` set may be, off. */
 bool nic_forwards(const struct nic *nic, const char **doubt);
+/* Whether AWS keeps, or with `doubt` set may keep, an internet gateway's traffic from it. */
+bool nic_denies_gateway(const struct nic *nic, const char **doubt);
+/* Whether the host is in no VPC. */
+static inline bool host_is_outside(const struct thing *thing)
+{
+    return thing->kind == AWS_HOST && thing_says(thing, AWS_MODE, "outside");
+}
 /* Its first private address of the family, or NULL. */
 const struct ip *nic_ip(const struct nic *nic, enum family family);
 bool nic_has_public_ip(const struct nic *nic);
@@ -74,6 +81,8 @@ ip_vec estate_ips(struct estate *estate, const char *address);
 
 /* Why an interface in the subnet has a fixed address that is not known, or NULL. */
 const char *subnet_unknown_address(struct subnet *subnet);
+/* The range that stands for one from AWS's pool. */
+struct value unassigned_public_address(void);
 /* Every public address that the input gives, whether or not anything has it. */
 string_vec estate_public_ips(struct estate *estate);
 

@@ -248,6 +248,18 @@ struct subnet *regional_subnet(struct thing *nat_gateway)
     return arena_copy(estate->arena, &subnet, sizeof subnet);
 }
 
+const char *zone_doubt(const struct subnet *subnet)
+{
+    if (subnet->zone_doubt)
+        return subnet->zone_doubt;
+    return estate_words(subnet->thing->estate,
+                        subnet->zone || subnet->zone_id
+                            ? "each account pairs the names of zones with their ids in its own "
+                              "way; give the zone of %s as the others are given"
+                            : "%s names no zone, so AWS picks one; give it one",
+                        thing_name(subnet->thing));
+}
+
 bool subnets_share_zone(const struct subnet *a, const struct subnet *b, const char **doubt)
 {
     if (a == b)
@@ -256,12 +268,8 @@ bool subnets_share_zone(const struct subnet *a, const struct subnet *b, const ch
         return a->zone_id == b->zone_id;
     if (a->zone && b->zone)
         return a->zone == b->zone;
-    const struct subnet *vague = a->zone ? b : a;
     if (!*doubt)
-        *doubt = vague->zone_doubt ? vague->zone_doubt
-                                   : estate_words(a->thing->estate,
-                                                  "%s names no zone, so AWS picks one; give it one",
-                                                  thing_name(vague->thing));
+        *doubt = zone_doubt(a->zone || (a->zone_id && !b->zone) ? b : a);
     return true;
 }
 

@@ -59,6 +59,8 @@ const char *vpc_region(const struct vpc *vpc);
 
 struct subnet *subnet_of(struct thing *thing);
 struct subnet *regional_subnet(struct thing *nat_gateway);
+/* What to say where it matters that the subnet's zone is not known by its name, or by its id. */
+const char *zone_doubt(const struct subnet *subnet);
 /* Whether they are, or with `doubt` set may be, in one zone. */
 bool subnets_share_zone(const struct subnet *a, const struct subnet *b, const char **doubt);
 /* Its route table or its ACL: one, or several if it is not known which. */

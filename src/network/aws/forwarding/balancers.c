@@ -4,6 +4,9 @@
 
 static const char kind[] = "load-balancer";
 
+/* RELAY: the case in which a target group that may keep the client's address does not. */
+enum { HIDES_CLIENT = 16 };
+
 static bool is_classic(const struct nic *nic)
 {
     return thing_says(nic->owner, AWS_TYPE, "classic");
@@ -77,6 +80,16 @@ static void describe_serve(const struct spot *spot, struct stage *stage)
     stage->relays = true;
 }
 
+static struct port relay_port(const struct spot *spot, const struct target *target)
+{
+    struct estate *estate = estate_at(spot);
+    struct port ports[] = {
+        port_at(estate, STOP_RELAY, spot->port.object, target, spot->port.number),
+        port_at(estate, STOP_RELAY, spot->port.object, target, spot->port.number | HIDES_CLIENT)};
+    port_vec ways = {ports, target->keeps_client && target->keeps_doubt ? 2 : 1};
+    return perhaps(estate, either_port(estate, ways, target->keeps_doubt), target->doubt);
+}
+
 static void follow_serve(const struct spot *spot, uint32_t exit, struct move *move)
 {
     (void)exit;
@@ -86,25 +99,64 @@ static void follow_serve(const struct spot *spot, uint32_t exit, struct move *mo
     if (!listener)
         return;
     VEC_EACH (target, &listener->targets)
-        move_to(move,
-                perhaps(estate,
-                        port_at(estate, STOP_RELAY, spot->port.object, target, spot->port.number),
-                        target->doubt));
+        move_to(move, target->clients ? port_at(estate, STOP_CHOOSE, spot->port.object, target,
+                                                spot->port.number)
+                                      : relay_port(spot, target));
     if (listener->hidden)
         move_to(move, unknown_port(estate, listener->hidden));
 }
 
 const struct stop serve_stop = {describe_serve, follow_serve};
 
+/* CHOOSE: the listener's rules send only some clients to the target, which is the detail. */
+
+static void describe_choose(const struct spot *spot, struct stage *stage)
+{
+    const struct target *target = spot->port.detail;
+    stage->table = target->clients;
+}
+
+static void follow_choose(const struct spot *spot, uint32_t exit, struct move *move)
+{
+    if (exit == EXIT_PASS)
+        move_to(move, relay_port(spot, spot->port.detail));
+}
+
+static void repair_choose(const struct spot *spot, uint32_t exit, struct repairs *repairs)
+{
+    if (exit == EXIT_DROP)
+        repair_to(repairs, COST_EDIT, relay_port(spot, spot->port.detail));
+}
+
+static void explain_choose(const struct step *step, struct account *account)
+{
+    const struct target *target = step->spot.port.detail;
+    if (!step->rule)
+        return;
+    const char *group = thing_name(target->group);
+    account_for(step, account, kind, step->rule->data);
+    if (step->exit == EXIT_PASS) {
+        account_says(step, account, "is for this client's address");
+        return;
+    }
+    const char *client = step_addresses(step, FIELD_IP_SRC);
+    account_says(step, account, "its source-ip condition keeps %s from %s", client, group);
+    account_blocks(step, account, "ELBV2_LISTENER_REQUIRES_TG_ACCEPT",
+                   "before it, forward %s to %s", client, group);
+}
+
+const struct stop choose_stop = {describe_choose, follow_choose, repair_choose, explain_choose};
+
 /* RELAY: the detail is the target. */
 
 enum { EXIT_OTHER_FAMILY = EXIT_PASS + 1 };
 enum fault { NO_FAULT, FAULT_ZONE_OFF, FAULT_NOT_CROSS_ZONE };
 
-static bool keeps_client(const struct spot *spot)
+static bool keeps_client(const struct spot *spot, uint32_t exit)
 {
     const struct target *target = spot->port.detail;
-    return target->keeps_client && !(spot->port.number & BY_PRIVATE_LINK);
+    return target->keeps_client && exit != EXIT_OTHER_FAMILY &&
+           !(spot->port.number & (BY_PRIVATE_LINK | HIDES_CLIENT));
 }
 
 static enum fault zone_fault(const struct spot *spot, const char **doubt)
@@ -114,8 +166,12 @@ static enum fault zone_fault(const struct spot *spot, const char **doubt)
     const struct subnet *place = target->ip ? target->ip->nic->subnet : NULL;
     if (!place || (place->vpc != nic->subnet->vpc && place->thing->record))
         return NO_FAULT;
-    if (!target->crosses_zones && subnets_share_zone(nic->subnet, place, doubt))
+    const char *elsewhere = NULL;
+    bool is_near = subnets_share_zone(nic->subnet, place, &elsewhere);
+    if (is_near && (!elsewhere || !target->crosses_zones)) {
+        *doubt = first_doubt(*doubt, elsewhere);
         return NO_FAULT;
+    }
     nic_vec nics = nics_of(nic->owner);
     const char *unsure = NULL;
     bool is_enabled = false;
@@ -126,7 +182,7 @@ static enum fault zone_fault(const struct spot *spot, const char **doubt)
             unsure = perhaps;
         }
     }
-    *doubt = first_doubt(*doubt, unsure);
+    *doubt = first_doubt(*doubt, first_doubt(unsure, target->crosses_doubt));
     return !is_enabled ? FAULT_ZONE_OFF : target->crosses_zones ? NO_FAULT : FAULT_NOT_CROSS_ZONE;
 }
 
@@ -144,7 +200,7 @@ static void describe_relay(const struct spot *spot, struct stage *stage)
                                                                                       : FAMILY_V4)),
                       EXIT_OTHER_FAMILY});
     /* A target that is handed its own packet, from its own address, throws it away. */
-    if (keeps_client(spot) && target->ip &&
+    if (keeps_client(spot, EXIT_PASS) && target->ip &&
         (sender_ip ? sender_ip == target->ip : !target->ip->is_unassigned))
         add_rule(estate, &rules,
                  (struct rule){match_of(estate, FIELD_IP_SRC, sender_ip ? NULL : target->address),
@@ -157,12 +213,18 @@ static void relay(const struct spot *spot, struct move *move, bool keeps, const 
     const struct nic *nic = spot->port.object;
     const struct target *target = spot->port.detail;
     const struct ip *own = nic_ip(nic, target->address->family);
-    if (!own)
+    if (!own) {
+        move_to(move,
+                unknown_port(estate_at(spot),
+                             estate_words(estate_at(spot), "%s has no address of the family of %s",
+                                          nic_name(nic), thing_name(target->group))));
         return;
+    }
     if (target->ip)
         move_set_ip(move, FIELD_IP_DST, target->ip, true);
     else
         move_act(move, (struct action){ACTION_SET, FIELD_IP_DST, target->address, .undone = true});
+    move_translate(move);
     if (target->port)
         move_act(move, (struct action){ACTION_SET, FIELD_DST_PORT, target->port, .undone = true});
     if (keeps)
@@ -177,22 +239,16 @@ static void relay(const struct spot *spot, struct move *move, bool keeps, const 
 static void follow_relay(const struct spot *spot, uint32_t exit, struct move *move)
 {
     const char *doubt = NULL;
-    if (exit == EXIT_DROP || zone_fault(spot, &doubt))
-        return;
-    if (exit == EXIT_PASS)
-        relay(spot, move, keeps_client(spot), doubt);
-    else
-        move_to(move,
-                unknown_port(estate_at(spot),
-                             "a balancer's translation between IPv6 and IPv4 is not modelled"));
+    if (exit != EXIT_DROP && !zone_fault(spot, &doubt))
+        relay(spot, move, keeps_client(spot, exit), doubt);
 }
 
 static void repair_relay(const struct spot *spot, uint32_t exit, struct repairs *repairs)
 {
     const char *doubt = NULL;
-    if (exit == EXIT_DROP || (exit == EXIT_PASS && zone_fault(spot, &doubt)))
+    if (exit == EXIT_DROP || zone_fault(spot, &doubt))
         relay(spot, &repairs_add(repairs, COST_EDIT + 1)->move,
-              exit == EXIT_PASS && keeps_client(spot), NULL);
+              exit == EXIT_PASS && keeps_client(spot, exit), NULL);
 }
 
 static void explain_relay(const struct step *step, struct account *account)
@@ -223,7 +279,7 @@ static void explain_relay(const struct step *step, struct account *account)
     } else {
         account_says(step, account, "forwards to %s%s%s, from %s address", name,
                      port ? ", port " : "", port ? port : "",
-                     keeps_client(&step->spot) ? "the client's" : "its own");
+                     keeps_client(&step->spot, step->exit) ? "the client's" : "its own");
     }
 }
 

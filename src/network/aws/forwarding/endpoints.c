@@ -94,6 +94,12 @@ link_vec private_link_balancers(const struct thing *endpoint)
 
 enum fault { NO_FAULT, FAULT_PENDING, FAULT_ZONE };
 
+static bool spans_regions(const struct nic *a, const struct nic *b)
+{
+    const char *near = vpc_region(a->subnet->vpc), *far = vpc_region(b->subnet->vpc);
+    return near && far && !g_str_equal(near, far);
+}
+
 /* Finds the balancers' interfaces in the endpoint's zone. */
 static enum fault find_providers(const struct nic *nic, nic_vec *providers, const char **doubt)
 {
@@ -106,7 +112,8 @@ static enum fault find_providers(const struct nic *nic, nic_vec *providers, cons
         *doubt =
             first_doubt(*doubt, balancer->thing->record ? balancer->doubt : balancer->thing->doubt);
         VEC_EACH (provider, &nics)
-            if (subnets_share_zone(nic->subnet, (*provider)->subnet, doubt) &&
+            if ((spans_regions(nic, *provider) ||
+                 subnets_share_zone(nic->subnet, (*provider)->subnet, doubt)) &&
                 nic_ip(*provider, FAMILY_V4))
                 vec_push(nic->owner->estate->arena, providers, *provider);
     }
@@ -138,7 +145,13 @@ static void follow_link(const struct spot *spot, uint32_t exit, struct move *mov
     nic_vec providers = {0};
     const char *doubt = NULL;
     enum fault fault = find_providers(nic, &providers, &doubt);
-    if (provider) {
+    const char *unsure =
+        provider ? thing_item(provider->owner, AWS_CHECKS_PRIVATE_LINK).doubt : NULL;
+    if (unsure) {
+        move_to(move, unknown_port(estate, unsure));
+    } else if (provider) {
+        if (!thing_has(nic->owner, AWS_STATE))
+            move->assumption = estate_words(estate, "the service accepts %s", nic_name(nic));
         move_set_ip(move, FIELD_IP_DST, nic_ip(provider, FAMILY_V4), true);
         move_set_owner(move, FIELD_IP_SRC, owner_via(spot->src_owner, nic, NULL));
         move_remember(move, nic);

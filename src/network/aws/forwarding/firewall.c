@@ -172,6 +172,25 @@ static bool has_default(const struct thing *policy, const char *prefix)
     return false;
 }
 
+/* Without a handshake, a flow is established only once its first packet has been answered. */
+static void add_stateful(rule_vec *rules, const struct signature *signature, const char *doubt,
+                         bool is_reply)
+{
+    struct estate *estate = signature->group->estate;
+    struct rule rule = {signature->match, signature->passes, signature->at, doubt, signature};
+    if (signature->needs_handshake && !is_reply) {
+        const struct value *tcp = values_of(estate, FIELD_PROTOCOL, "6");
+        struct rule others = rule;
+        others.match =
+            match_with(estate->arena, rule.match, FIELD_PROTOCOL, value_not(estate->arena, tcp));
+        others.doubt = first_doubt(doubt, "a firewall rule is for established flows, and only TCP "
+                                          "has one before the first data is sent");
+        add_rule(estate, rules, others);
+        rule.match = match_with(estate->arena, rule.match, FIELD_PROTOCOL, tcp);
+    }
+    add_rule(estate, rules, rule);
+}
+
 static const struct table *stateful_table(struct thing *policy, const struct vpc *vpc,
                                           bool is_reply)
 {
@@ -199,9 +218,7 @@ static const struct table *stateful_table(struct thing *policy, const struct vpc
                            "drop their first packet");
             if ((is_strict || signature->passes == (round == 0)) &&
                 (is_reply ? signature->to_client : signature->to_server))
-                add_rule(estate, &rules,
-                         (struct rule){signature->match, signature->passes, signature->at, doubt,
-                                       signature});
+                add_stateful(&rules, signature, doubt, is_reply);
         }
     struct signature fallback = {policy, "drop", .at = thing_item(policy, AWS_STATEFUL_ACTION).at};
     if (unsure || (is_strict && has_default(policy, "aws:drop")))
@@ -219,30 +236,21 @@ static void describe_rules(const struct spot *spot, struct stage *stage)
     void **memo = estate_memo(
         estate_at(spot), is_stateless ? (void *)stateless_table : (void *)stateful_table,
         firewall_of(nic), !is_stateless && spot->reply ? nic->owner->estate : NULL);
+    /* HOME_NET is the firewall's own VPC, also at an endpoint in another. */
+    const struct vpc *home =
+        thing_has(firewall_of(nic), AWS_IN_VPC) ? vpc_around(firewall_of(nic)) : nic->subnet->vpc;
     if (!*memo)
-        *memo =
-            (void *)(is_stateless ? stateless_table(policy_of(nic), nic->subnet->vpc)
-                                  : stateful_table(policy_of(nic), nic->subnet->vpc, spot->reply));
+        *memo = (void *)(is_stateless ? stateless_table(policy_of(nic), home)
+                                      : stateful_table(policy_of(nic), home, spot->reply));
     stage->table = *memo;
 }
 
-/* Whether routes may lead to this endpoint, but it is not known if they mean it or another. */
-static bool is_one_of_several(const struct nic *nic)
-{
-    if (nic->owner->kind != AWS_ENDPOINT)
-        return nics_of(nic->owner).count > 1;
-    link_vec routes = thing_referrers(nic->owner, AWS_ROUTE, AWS_TARGET);
-    VEC_EACH (route, &routes)
-        if (!thing_item(route->thing, AWS_TARGET).text)
-            return true;
-    return false;
-}
-
+/* An endpoint is one, even where it is not known which of its interfaces is the real one. */
 static const void *tracker_of(const struct nic *nic, bool was_passed)
 {
     struct estate *estate = nic->owner->estate;
     return estate_memo(estate, tracker_of,
-                       is_one_of_several(nic) ? (const void *)firewall_of(nic) : nic,
+                       nic->owner->kind == AWS_ENDPOINT ? (const void *)nic->owner : nic,
                        was_passed ? estate : NULL);
 }
 
@@ -263,10 +271,6 @@ static void follow_stateful(const struct spot *spot, uint32_t exit, struct move 
     if (!spot->reply)
         move_act(move, (struct action){ACTION_REMEMBER, .owner = tracker_of(nic, exit == EXIT_PASS),
                                        .undone = true});
-    if (is_one_of_several(nic))
-        move->assumption = estate_words(
-            estate_at(spot), "the routes lead both directions through the same endpoint of %s",
-            thing_name(firewall_of(nic)));
     move_to(move, onward(nic));
 }
 
@@ -316,8 +320,7 @@ const struct stop stateless_stop = {describe_rules, follow_stateless, repair_rul
                                     crosses};
 const struct stop stateful_stop = {describe_rules, follow_stateful, repair_rules, explain_rules};
 
-/* FLOW: the number says where to look for the reply's connection, and the detail is the tracker
- * that was tried last. */
+/* FLOW: the number says where to look for the reply's connection. */
 
 enum { AMONG_PASSED, AMONG_UNMATCHED, NOT_FOUND };
 
@@ -334,9 +337,7 @@ static void follow_flow(const struct spot *spot, uint32_t exit, struct move *mov
         move_to(move,
                 spot->port.number == AMONG_PASSED ? onward(nic) : nic_port(STOP_STATEFUL, nic, 0));
     else if (spot->port.number != NOT_FOUND)
-        move_to(move,
-                port_at(estate_at(spot), STOP_FLOW, nic,
-                        tracker_of(nic, spot->port.number == AMONG_PASSED), spot->port.number + 1));
+        move_to(move, next_try(spot, tracker_of(nic, spot->port.number == AMONG_PASSED)));
 }
 
 static void repair_flow(const struct spot *spot, uint32_t exit, struct repairs *repairs)
@@ -352,11 +353,7 @@ static void explain_flow(const struct step *step, struct account *account)
     if (step->spot.port.number != NOT_FOUND)
         return;
     account_for(step, account, "firewall", firewall_of(step->spot.port.object));
-    account_says(step, account,
-                 "stateful: this endpoint did not see the request, and drops its reply");
-    account_blocks(step, account, "FIREWALL_RULES_RESTRICTION",
-                   "route both directions through one endpoint; behind a transit gateway, turn "
-                   "appliance mode on");
+    account_asymmetry(step, account, "FIREWALL_RULES_RESTRICTION");
 }
 
 const struct stop flow_stop = {describe_flow, follow_flow, repair_flow, explain_flow};

@@ -85,7 +85,9 @@ static void follow_internet(const struct spot *spot, uint32_t exit, struct move 
                           : owner                     ? owner->ip
                                                       : NULL;
     const char *exposure = landing ? landing->exposure : ip ? exposure_of(ip->nic) : NULL;
-    if (ip && (ip->is_public || ip->value.family == FAMILY_V6))
+    if (owner_is(owner, OWNER_HOSTED))
+        move_to(move, thing_port(STOP_HOSTED, owner->thing, NULL));
+    else if (ip && (ip->is_public || ip->value.family == FAMILY_V6))
         land(spot, move, ip->nic->subnet->vpc, ip->is_public ? ip : NULL);
     else if (landing && landing->vpc)
         land(spot, move, landing->vpc, NULL);
@@ -146,15 +148,46 @@ const struct stop internet_stop = {describe_internet, follow_internet, repair_in
                                    explain_internet};
 
 /* GATEWAY_IN: the detail is the public address, or NULL if there is none to translate. With the
- * number 1, the egress-only gateway has been tried. */
+ * number 1, a reply has been looked for among tracked connections. */
+
+enum { EXIT_DENIED = EXIT_PASS + 1 };
+
+static void deny(rule_vec *rules, const struct nic *nic, const struct value *address)
+{
+    struct estate *estate = nic->owner->estate;
+    const char *doubt = NULL;
+    if (nic_denies_gateway(nic, &doubt))
+        add_rule(estate, rules,
+                 (struct rule){match_of(estate, FIELD_IP_DST, address), EXIT_DENIED, .doubt = doubt,
+                               .data = nic});
+}
+
+/* `only` is the interface that requests are for, if its number does not tell. */
+static struct table *entry_table(struct estate *estate, struct vpc *vpc, const struct nic *only)
+{
+    rule_vec rules = {0};
+    add_rule(estate, &rules,
+             (struct rule){
+                 match_of(estate, FIELD_IP_SRC, value_not(estate->arena, estate->public_addresses)),
+                 EXIT_DROP});
+    nic_vec nics = vpc && !only ? vpc_nics(vpc) : (nic_vec){0};
+    if (only)
+        deny(&rules, only, family_of(estate, FAMILY_V6));
+    VEC_EACH (nic, &nics)
+        EACH_IP(ip, *nic)
+    if (ip->value.family == FAMILY_V6 && !ip->is_unassigned)
+        deny(&rules, *nic, &ip->value);
+    return table_of(estate, rules, EXIT_PASS);
+}
 
 static void describe_in(const struct spot *spot, struct stage *stage)
 {
     struct estate *estate = estate_at(spot);
-    void **memo = estate_memo(estate, describe_in, NULL, NULL);
+    struct vpc *vpc = spot->reply || spot->port.detail ? NULL : object_at(spot);
+    const struct nic *only = vpc ? owner_nic(spot->dst_owner) : NULL;
+    void **memo = estate_memo(estate, describe_in, vpc, only);
     if (!*memo)
-        *memo =
-            (void *)gate_of(estate, match_of(estate, FIELD_IP_SRC, estate->public_addresses), NULL);
+        *memo = entry_table(estate, vpc, only);
     stage->table = *memo;
 }
 
@@ -170,6 +203,12 @@ static const struct link *gateway_of(struct vpc *vpc, enum aws_kind gateway_kind
                 *best = *gateway;
     }
     return ((struct link *)*memo)->thing ? *memo : NULL;
+}
+
+bool is_tracked_at(struct vpc *vpc, const struct ip *ip)
+{
+    const struct link *gateway = ip->is_unassigned ? gateway_of(vpc, AWS_INTERNET_GATEWAY) : NULL;
+    return gateway && gateway_has_table(gateway->thing);
 }
 
 static void come_in(const struct spot *spot, struct move *move, const struct link *gateway)
@@ -189,9 +228,12 @@ static void follow_in(const struct spot *spot, uint32_t exit, struct move *move)
     const struct link *gateway = gateway_of(vpc, AWS_INTERNET_GATEWAY);
     const struct link *egress = gateway_of(vpc, AWS_EGRESS_GATEWAY);
     const char *hidden = gateway ? NULL : thing_lacks(vpc->thing, AWS_INTERNET_GATEWAY);
-    if (exit == EXIT_DROP)
+    const struct ip *ip = spot->port.detail;
+    if (exit != EXIT_PASS)
         return;
-    if (egress && spot->reply && !spot->port.detail && !spot->port.number)
+    if (ip && spot->reply && !spot->port.number && is_tracked_at(vpc, ip->twin))
+        move_to(move, port_at(estate_at(spot), STOP_GATEWAY_TRACK, vpc, ip, 0));
+    else if (egress && spot->reply && !spot->port.detail && !spot->port.number)
         move_to(move, thing_port(STOP_EGRESS_TRACK, egress->thing, vpc));
     else if (gateway)
         come_in(spot, move, gateway);
@@ -201,7 +243,10 @@ static void follow_in(const struct spot *spot, uint32_t exit, struct move *move)
 
 static void repair_in(const struct spot *spot, uint32_t exit, struct repairs *repairs)
 {
-    if (exit != EXIT_PASS || gateway_of(object_at(spot), AWS_INTERNET_GATEWAY))
+    const struct link *gateway = gateway_of(object_at(spot), AWS_INTERNET_GATEWAY);
+    if (exit == EXIT_DENIED)
+        come_in(spot, &repairs_add(repairs, COST_FIXED)->move, gateway);
+    if (exit != EXIT_PASS || gateway)
         return;
     struct repair *repair = repairs_add(repairs, COST_EDIT);
     repair->change = spot->port.object; /* the same as on the way out */
@@ -214,12 +259,20 @@ static void explain_in(const struct step *step, struct account *account)
     const struct ip *ip = step->spot.port.detail;
     const struct link *gateway = gateway_of(vpc, AWS_INTERNET_GATEWAY);
     const struct link *egress = gateway_of(vpc, AWS_EGRESS_GATEWAY);
-    if (step->next && !step->repair && (!gateway || step->next->kind == STOP_EGRESS_TRACK))
+    if (step->next && !step->repair &&
+        (!gateway || step->next->kind == STOP_EGRESS_TRACK ||
+         step->next->kind == STOP_GATEWAY_TRACK))
         return;
     account_for(step, account, kind, gateway ? gateway->thing : vpc->thing);
     if (step->exit == EXIT_DROP) {
         account_says(step, account, "takes nothing from a private address");
         account_blocks(step, account, "IGW_SOURCE_ADDRESS_NOT_IN_RFC1918_INGRESS", NULL);
+    } else if (step->exit == EXIT_DENIED) {
+        const struct nic *nic = step->rule->data;
+        account_says(step, account, "%s is private, and takes no IPv6 from an internet gateway",
+                     nic_name(nic));
+        account_blocks(step, account, "IGW_PRIVATE_IP_ASSOCIATION_FOR_INGRESS",
+                       nic->role == ROLE_BALANCER ? "make it internet-facing" : NULL);
     } else if (!gateway) {
         account_says(step, account, "has no internet gateway%s",
                      egress && step->header.family == FAMILY_V6
@@ -243,7 +296,7 @@ const struct stop gateway_in_stop = {describe_in, follow_in, repair_in, explain_
 
 /* EGRESS_TRACK: the detail is the VPC. */
 
-static void describe_egress(const struct spot *spot, struct stage *stage)
+static void describe_tracker(const struct spot *spot, struct stage *stage)
 {
     stage->tracker = spot->port.object;
 }
@@ -262,4 +315,14 @@ static void explain_egress(const struct step *step, struct account *account)
     account_says(step, account, "lets the reply in");
 }
 
-const struct stop egress_track_stop = {describe_egress, follow_egress, .explain = explain_egress};
+const struct stop egress_track_stop = {describe_tracker, follow_egress, .explain = explain_egress};
+
+/* GATEWAY_TRACK: see is_tracked_at. The detail is the public address. */
+
+static void follow_track(const struct spot *spot, uint32_t exit, struct move *move)
+{
+    move_to(move, port_at(estate_at(spot), STOP_GATEWAY_IN, spot->port.object,
+                          exit ? NULL : spot->port.detail, 1));
+}
+
+const struct stop gateway_track_stop = {describe_tracker, follow_track};

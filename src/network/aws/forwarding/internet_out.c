@@ -7,6 +7,21 @@ static const char kind[] = "internet-gateway";
 
 /* GATEWAY_OUT: the detail is the subnet that the packet comes from. */
 
+enum { EXIT_IPV6 = EXIT_PASS + 1 };
+
+static struct table *public_table(struct estate *estate, bool only_ipv6)
+{
+    struct match match = match_of(estate, FIELD_IP_DST, estate->public_addresses);
+    rule_vec rules = {0};
+    add_rule(
+        estate, &rules,
+        (struct rule){match_with(estate->arena, match, FIELD_IP_DST, family_of(estate, FAMILY_V6)),
+                      EXIT_IPV6});
+    if (!only_ipv6)
+        add_rule(estate, &rules, (struct rule){match, EXIT_PASS});
+    return table_of(estate, rules, EXIT_DROP);
+}
+
 static void describe_out(const struct spot *spot, struct stage *stage)
 {
     struct estate *estate = estate_at(spot);
@@ -17,17 +32,13 @@ static void describe_out(const struct spot *spot, struct stage *stage)
                      gateway->kind == AWS_EGRESS_GATEWAY;
     void **memo = estate_memo(estate, describe_out, only_ipv6 ? estate : NULL, NULL);
     if (!*memo)
-        *memo = (void *)gate_of(
-            estate,
-            match_with(estate->arena, match_of(estate, FIELD_IP_DST, estate->public_addresses),
-                       FIELD_IP_DST, only_ipv6 ? family_of(estate, FAMILY_V6) : NULL),
-            NULL);
+        *memo = public_table(estate, only_ipv6);
     stage->table = *memo;
 }
 
 enum fault { NO_FAULT, FAULT_DETACHED, FAULT_DIVERTED, FAULT_EGRESS_ONLY };
 
-static enum fault fault_out(const struct spot *spot, const char **doubt)
+static enum fault fault_out(const struct spot *spot, uint32_t exit, const char **doubt)
 {
     struct thing *gateway = object_at(spot);
     struct subnet *subnet = detail_at(spot);
@@ -36,7 +47,8 @@ static enum fault fault_out(const struct spot *spot, const char **doubt)
         return FAULT_DETACHED;
     if (gateway->kind == AWS_EGRESS_GATEWAY)
         return spot->reply ? FAULT_EGRESS_ONLY : NO_FAULT;
-    if (edge_diversion(gateway, subnet, &perhaps) && !perhaps)
+    if (edge_diversion(gateway, subnet, exit == EXIT_IPV6 ? FAMILY_V6 : FAMILY_V4, &perhaps) &&
+        !perhaps)
         return FAULT_DIVERTED;
     *doubt = first_doubt(*doubt, perhaps);
     return NO_FAULT;
@@ -55,15 +67,15 @@ static void go_out(const struct spot *spot, struct move *move, const char *doubt
 static void follow_out(const struct spot *spot, uint32_t exit, struct move *move)
 {
     const char *doubt = NULL;
-    if (exit == EXIT_PASS && !fault_out(spot, &doubt))
+    if (exit != EXIT_DROP && !fault_out(spot, exit, &doubt))
         go_out(spot, move, doubt);
 }
 
 static void repair_out(const struct spot *spot, uint32_t exit, struct repairs *repairs)
 {
     const char *doubt = NULL;
-    enum fault fault = fault_out(spot, &doubt);
-    if (exit != EXIT_PASS || !fault)
+    enum fault fault = fault_out(spot, exit, &doubt);
+    if (exit == EXIT_DROP || !fault)
         return;
     struct repair *repair = repairs_add(repairs, fault == FAULT_DETACHED ? COST_EDIT : COST_FIXED);
     if (fault == FAULT_DETACHED)
@@ -75,8 +87,8 @@ static void explain_out(const struct step *step, struct account *account)
 {
     const struct subnet *subnet = step->spot.port.detail;
     const char *doubt = NULL;
-    enum fault fault = fault_out(&step->spot, &doubt);
-    if (step->exit == EXIT_PASS && !fault)
+    enum fault fault = fault_out(&step->spot, step->exit, &doubt);
+    if (step->exit != EXIT_DROP && !fault)
         return;
     account_for(step, account, kind, step->spot.port.object);
     if (step->exit == EXIT_DROP) {
@@ -150,10 +162,13 @@ static void follow_map(const struct spot *spot, uint32_t exit, struct move *move
     const struct ip *ip;
     if (!find_sender(spot, exit, &ip))
         return;
+    bool is_tracked = ip && !spot->reply && is_tracked_at(detail_at(spot), ip);
     if (ip)
-        move_set_ip(move, FIELD_IP_SRC, ip->twin, false);
+        move_set_ip(move, FIELD_IP_SRC, ip->twin, is_tracked);
     else
         move_forget_groups(spot, move);
+    if (is_tracked)
+        move_remember(move, spot->port.detail);
     if (gateway->kind == AWS_EGRESS_GATEWAY)
         move_remember(move, gateway);
     move_to(move, perhaps(gateway->estate, thing_port(STOP_GATEWAY_EXIT, gateway, NULL),

@@ -1,5 +1,4 @@
-/* Interfaces that routes lead through: NAT gateways, appliances, Gateway Load Balancer endpoints.
- */
+/* Interfaces that routes lead through, and the appliances among them. */
 #include "network/aws/forwarding/stop.h"
 
 /* RECEIVE: a route has brought the packet, which may be for the interface or for somewhere else. */
@@ -43,10 +42,7 @@ static void follow_receive(const struct spot *spot, uint32_t exit, struct move *
         move_forget_groups(spot, move);
         move_to(move, nic_port(STOP_STATELESS, nic, 0));
     } else if (nic->role == ROLE_INSPECTION) {
-        move_forget_groups(spot, move);
-        move->assumption = estate_words(
-            estate, "the appliances behind %s pass traffic on unchanged", nic_name(nic));
-        move_to(move, subnet_port(STOP_LEAVE, nic->subnet));
+        move_inspect(spot, move);
     } else if (nic_forwards(nic, &doubt)) {
         move_to(move, perhaps(estate, appliance_port(spot), doubt));
     }
@@ -182,127 +178,6 @@ static void explain_forward(const struct step *step, struct account *account)
 }
 
 const struct stop forward_stop = {describe_forward, follow_forward, .explain = explain_forward};
-
-/* NAT_ZONE: a regional NAT gateway may cover only some zones. The detail is the sender's subnet. */
-
-static bool covers_zone(const struct spot *spot, const char **doubt)
-{
-    const struct thing *gateway = spot->port.object;
-    const struct subnet *subnet = spot->port.detail;
-    const char *unsure = subnet->zone
-                             ? NULL
-                             : first_doubt(subnet->zone_doubt,
-                                           "a subnet names no zone, so AWS picks one; give it one");
-    if (!thing_has(gateway, AWS_ZONE))
-        return true;
-    EACH_ITEM(each, gateway, AWS_ZONE)
-    {
-        if (!each.item.doubt &&
-            (each.item.text == subnet->zone || each.item.text == subnet->zone_id))
-            return true;
-        unsure = first_doubt(unsure, each.item.doubt);
-    }
-    *doubt = unsure;
-    return unsure != NULL;
-}
-
-static struct port regional_port(const struct spot *spot)
-{
-    return nic_port(STOP_RECEIVE, nics_of(object_at(spot)).items[0], 0);
-}
-
-static void follow_zone(const struct spot *spot, uint32_t exit, struct move *move)
-{
-    (void)exit;
-    const char *doubt = NULL;
-    if (covers_zone(spot, &doubt))
-        move_to(move, perhaps(estate_at(spot), regional_port(spot), doubt));
-}
-
-static void repair_zone(const struct spot *spot, uint32_t exit, struct repairs *repairs)
-{
-    (void)exit;
-    const char *doubt = NULL;
-    if (!covers_zone(spot, &doubt))
-        repair_to(repairs, COST_EDIT, regional_port(spot));
-}
-
-static void explain_zone(const struct step *step, struct account *account)
-{
-    const struct subnet *subnet = step->spot.port.detail;
-    if (step->next && !step->repair)
-        return;
-    account_for(step, account, "nat-gateway", step->spot.port.object);
-    account_says(step, account, "does not cover the zone of %s", thing_name(subnet->thing));
-    account_blocks(step, account, "REGIONAL_NGW_ROUTE_AZ_RESTRICTION",
-                   "give it an address in that zone");
-}
-
-const struct stop nat_zone_stop = {NULL, follow_zone, repair_zone, explain_zone};
-
-/* NAT: a request that a route has brought to a NAT gateway. */
-
-enum { EXIT_TRANSLATED = 1, EXIT_NAT64, EXIT_IPV6 };
-
-static struct table *nat_table(struct estate *estate)
-{
-    struct match carried =
-        match_of(estate, FIELD_PROTOCOL, values_of(estate, FIELD_PROTOCOL, "1 6 17"));
-    rule_vec rules = {0};
-    add_rule(estate, &rules,
-             (struct rule){match_of(estate, FIELD_IP_DST, estate_block(estate, "64:ff9b::/96")),
-                           EXIT_NAT64});
-    add_rule(
-        estate, &rules,
-        (struct rule){match_of(estate, FIELD_IP_DST, family_of(estate, FAMILY_V6)), EXIT_IPV6});
-    add_rule(estate, &rules, (struct rule){carried, EXIT_TRANSLATED});
-    return table_of(estate, rules, EXIT_DROP);
-}
-
-static void describe_nat(const struct spot *spot, struct stage *stage)
-{
-    void **memo = estate_memo(estate_at(spot), nat_table, NULL, NULL);
-    if (!*memo)
-        *memo = nat_table(estate_at(spot));
-    stage->table = *memo;
-}
-
-static void translate(const struct nic *nic, struct move *move)
-{
-    if (!nic_ip(nic, FAMILY_V4))
-        return;
-    move_masquerade(move, nic_ip(nic, FAMILY_V4));
-    move_remember(move, nic);
-    move_to(move, subnet_port(STOP_LEAVE, nic->subnet));
-}
-
-static void follow_nat(const struct spot *spot, uint32_t exit, struct move *move)
-{
-    if (exit == EXIT_TRANSLATED)
-        translate(spot->port.object, move);
-    else if (exit == EXIT_NAT64)
-        move_to(move, unknown_port(estate_at(spot), "NAT64 is not modelled"));
-}
-
-static void repair_nat(const struct spot *spot, uint32_t exit, struct repairs *repairs)
-{
-    if (exit == EXIT_DROP)
-        translate(spot->port.object, &repairs_add(repairs, COST_FIXED)->move);
-}
-
-static void explain_nat(const struct step *step, struct account *account)
-{
-    const struct nic *nic = step->spot.port.object;
-    account_for(step, account, "nat-gateway", nic->owner);
-    if (step->exit == EXIT_TRANSLATED || step->exit == EXIT_NAT64) {
-        account_says(step, account, "gives the packet its own source address");
-        return;
-    }
-    account_says(step, account, "carries only TCP, UDP and ICMP, over IPv4");
-    account_blocks(step, account, "PROTOCOL_RESTRICTION", NULL);
-}
-
-const struct stop nat_stop = {describe_nat, follow_nat, repair_nat, explain_nat};
 
 /* REFUSE: at an interface that takes no connections. */
 

@@ -82,3 +82,8 @@ void move_remember(struct move *move, const void *tracker)
 {
     move_act(move, (struct action){ACTION_REMEMBER, .owner = tracker});
 }
+
+void move_translate(struct move *move)
+{
+    move->actions.items[0].translates = true;
+}

@@ -12,6 +12,8 @@ enum owner_kind {
     OWNER_SERVICE,      /* behind the gateway endpoint `thing` */
     OWNER_AMAZON,       /* the resolver of the VPC `thing`, or with none a link-local service */
     OWNER_AS_IF_PUBLIC, /* on a repaired path: `ip` is taken to have a public address */
+    OWNER_HOSTED,       /* the host `thing`, at an address of AWS's outside the VPCs */
+    OWNER_NAT64,        /* it stands for the IPv4 address `behind` */
 };
 
 struct owner {
@@ -26,6 +28,7 @@ struct owner {
      * owner before that. */
     const struct nic *via;
     const struct owner *client;
+    const struct ip *behind;
 };
 
 const struct owner *owner_of(struct estate *estate, struct owner owner);
@@ -54,6 +57,8 @@ void move_set_ip(struct move *move, enum field field, const struct ip *ip, bool 
 void move_set_owner(struct move *move, enum field field, const struct owner *owner);
 /* From here on, rules that name the sender's groups do not match. */
 void move_forget_groups(const struct spot *spot, struct move *move);
+/* The move's first action, which sets an address, gives the packet the family of that. */
+void move_translate(struct move *move);
 /* Translates the source to the address and a port from 1024 up. */
 void move_masquerade(struct move *move, const struct ip *ip);
 void move_remember(struct move *move, const void *tracker);

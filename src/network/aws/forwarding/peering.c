@@ -40,12 +40,25 @@ bool peering_spans_regions(struct thing *peering)
     return regions[0] && regions[1] && g_strcmp0(regions[0], regions[1]) != 0;
 }
 
+/* AWS refuses to join VPCs that share any range, which a peering with a state is past. */
+static bool ends_overlap(const struct thing *peering)
+{
+    struct thing *near = thing_get(peering, AWS_IN_VPC), *far = thing_get(peering, AWS_PEER);
+    if (!near || !far || thing_has(peering, AWS_STATE))
+        return false;
+    VEC_EACH (a, &vpc_of(near)->ranges.blocks)
+        VEC_EACH (b, &vpc_of(far)->ranges.blocks)
+            if (!a->doubt && !b->doubt && blocks_overlap(&a->value, &b->value))
+                return true;
+    return false;
+}
+
 static bool is_active(const struct thing *peering)
 {
     EACH_ITEM(each, peering, AWS_STATE)
     if (!g_strcmp0(each.item.text, "active"))
         return true;
-    return !thing_item(peering, AWS_STATE).text;
+    return !thing_item(peering, AWS_STATE).text && !ends_overlap(peering);
 }
 
 static struct vpc *far_end_at(const struct spot *spot, const char **doubt)
@@ -87,8 +100,11 @@ static void repair(const struct spot *spot, uint32_t exit, struct repairs *repai
 {
     if (exit == EXIT_DROP)
         repair_by_leap(spot, repairs, COST_FIXED, spot->port.detail);
-    else if (!is_active(spot->port.object))
-        cross(spot, &repairs_add(repairs, COST_EDIT)->move);
+    if (exit == EXIT_DROP || is_active(spot->port.object))
+        return;
+    struct repair *mended = repairs_add(repairs, COST_EDIT);
+    mended->change = spot->port.object;
+    cross(spot, &mended->move);
 }
 
 static void explain(const struct step *step, struct account *account)
@@ -107,6 +123,10 @@ static void explain(const struct step *step, struct account *account)
         account_blocks(step, account, "PCX_REQUIRES_ADDRESS_IN_VPC_CIDR",
                        "peering is not transitive: route %s by a way that leads there directly",
                        step_addresses(step, FIELD_IP_DST));
+    } else if (ends_overlap(peering)) {
+        account_says(step, account, "fails, since the ranges of %s and %s overlap",
+                     thing_name(near->thing), thing_name(far->thing));
+        account_blocks(step, account, "BAD_STATE", "remove the range that they share");
     } else if (!is_active(peering)) {
         account_says(step, account, "is %s", thing_item(peering, AWS_STATE).text);
         account_blocks(step, account, "BAD_STATE", "accept it");

@@ -195,28 +195,45 @@ static const struct routing *routing_at(const struct spot *spot)
     return routing_of(router->table, router->vpc, routing_owner(spot->dst_owner));
 }
 
-const struct thing *edge_diversion(struct thing *gateway, struct subnet *subnet, const char **doubt)
+bool gateway_has_table(struct thing *gateway)
+{
+    return edge_tables(gateway).count > 0;
+}
+
+static bool leads_into(const struct routing *routing, const struct subnet *subnet)
+{
+    VEC_EACH (route, &routing->routes) {
+        nic_vec middleboxes = route->target ? nics_of(route->target) : (nic_vec){0};
+        VEC_EACH (nic, &middleboxes)
+            if ((*nic)->subnet == subnet)
+                return true;
+    }
+    return false;
+}
+
+const struct thing *edge_diversion(struct thing *gateway, struct subnet *subnet, enum family family,
+                                   const char **doubt)
 {
     link_vec tables = edge_tables(gateway);
-    const struct value *own = ranges_first(&subnet->ranges, FAMILY_V4);
-    const struct thing *diversion = NULL;
-    const char *perhaps = NULL;
-    VEC_EACH (table, &tables)
-        VEC_EACH (route, &routing_of(table->thing, subnet->vpc, NULL)->routes) {
-            nic_vec middleboxes = route->target ? nics_of(route->target) : (nic_vec){0};
-            VEC_EACH (nic, &middleboxes)
-                if ((*nic)->subnet == subnet)
-                    return NULL;
-            bool is_vague = !own || !route->addresses || route->is_vague;
-            if (middleboxes.count && !diversion &&
-                (is_vague || block_covers(route->addresses, own))) {
-                diversion = route->source;
-                perhaps = first_doubt(first_doubt(table->doubt, route->doubt),
-                                      own ? NULL : subnet->ranges.doubt);
+    const struct value *own = ranges_first(&subnet->ranges, family);
+    const char *unplaced = own ? NULL : subnet->ranges.doubt;
+    VEC_EACH (table, &tables) {
+        const struct routing *routing = routing_of(table->thing, subnet->vpc, NULL);
+        if ((!own && !unplaced) || leads_into(routing, subnet))
+            continue;
+        VEC_EACH (route, &routing->routes) {
+            if (own && route->addresses && !route->is_vague && !block_covers(route->addresses, own))
+                continue;
+            if (route->target && nics_of(route->target).count) {
+                *doubt = first_doubt(
+                    *doubt, first_doubt(table->doubt, first_doubt(route->doubt, unplaced)));
+                return route->source;
             }
+            if (own && !route->doubt)
+                break;
         }
-    *doubt = first_doubt(*doubt, perhaps);
-    return diversion;
+    }
+    return NULL;
 }
 
 const struct table *internet_bound(struct subnet *subnet, const struct owner *owner)
@@ -391,6 +408,11 @@ static void explain_table(const struct step *step, struct account *account)
         account_says(step, account, "%s, which is the wrong way", account->text);
     if (target && is_gateway_endpoint(target))
         account_blocks(step, account, code, "add this table to %s", thing_name(target));
+    else if (target && step->spot.reply && thing_says(target, AWS_TYPE, "firewall"))
+        account_blocks(step, account, code,
+                       "route %s to the endpoint of %s that saw the request; behind a transit "
+                       "gateway, turn appliance mode on",
+                       addresses, thing_name(target));
     else if (target && step->repair->change)
         account_blocks(step, account, code, "announce %s to %s, which propagates it here",
                        addresses, thing_name(target));

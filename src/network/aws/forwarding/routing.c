@@ -103,11 +103,25 @@ static int compare_routes(const void *left, const void *right)
     return a->rank != b->rank ? (int)a->rank - (int)b->rank : (int)a->order - (int)b->order;
 }
 
+static bool have_same_block(const struct route *a, const struct route *b)
+{
+    return a->addresses && b->addresses && block_covers(a->addresses, b->addresses) &&
+           block_covers(b->addresses, a->addresses);
+}
+
 static bool shares_traffic(const struct route *a, const struct route *b)
 {
-    return a->cable && b->cable && !a->doubt && !b->doubt && a->rank == b->rank && a->addresses &&
-           b->addresses && block_covers(a->addresses, b->addresses) &&
-           block_covers(b->addresses, a->addresses);
+    return a->cable && b->cable && !a->doubt && !b->doubt && a->rank == b->rank &&
+           have_same_block(a, b);
+}
+
+/* Of two prefix lists with the same entry, AWS picks one for good. */
+static bool is_tied(const struct route *a, const struct route *b)
+{
+    return a->rank == RANK_LIST && b->rank == RANK_LIST && a->target != b->target && !b->doubt &&
+           !(a->target && is_gateway_endpoint(a->target) && b->target &&
+             is_gateway_endpoint(b->target)) &&
+           have_same_block(a, b);
 }
 
 static uint32_t exit_for(struct routing *routing, GHashTable *exits, const struct route *route)
@@ -127,9 +141,14 @@ const struct routing *routing_finish(struct routing *routing)
 {
     struct estate *estate = routing->estate;
     vec_sort(&routing->routes, compare_routes);
-    for (uint32_t i = 1; i < routing->routes.count; i++)
-        if (shares_traffic(&routing->routes.items[i - 1], &routing->routes.items[i]))
-            routing->routes.items[i - 1].also = &routing->routes.items[i];
+    for (uint32_t i = 1; i < routing->routes.count; i++) {
+        struct route *route = &routing->routes.items[i - 1];
+        if (shares_traffic(route, route + 1))
+            route->also = route + 1;
+        if (!route->doubt && is_tied(route, route + 1))
+            route->doubt =
+                "the prefix lists of two routes have the same entry, and AWS picks either";
+    }
     vec_push(estate->arena, &routing->exits, NULL);
     rule_vec rules = {0};
     vec_reserve(estate->arena, &rules, routing->routes.count);

@@ -343,7 +343,7 @@ void add_signatures(signature_vec *signatures, struct variables variables, const
         else
             add_opaque(signatures, group, (struct match){0}, each.item.doubt);
     }
-    if (thing_has(group, AWS_DOMAINS)) {
+    if (thing_has(group, AWS_DOMAINS) && !thing_says(group, AWS_DOMAINS, "alertlist")) {
         const char *ignored = NULL;
         struct match web = match_with(
             estate->arena, service_match(estate, PROTOCOL_TCP, -1, -1, -1, -1), FIELD_IP_SRC,

@@ -33,6 +33,7 @@
     X(RECEIVE, receive, OF_NIC)               \
     X(TRACK, track, OF_NIC)                   \
     X(FORWARD, forward, OF_NIC)               \
+    X(INSPECTED, inspected, OF_NIC)           \
     X(NAT_ZONE, nat_zone, OF_THING)           \
     X(NAT, nat, OF_NIC)                       \
     X(REFUSE, refuse, OF_NIC)                 \
@@ -42,7 +43,12 @@
     X(GATEWAY_MAP, gateway_map, OF_THING)     \
     X(GATEWAY_EXIT, gateway_exit, OF_THING)   \
     X(EGRESS_TRACK, egress_track, OF_THING)   \
+    X(GATEWAY_TRACK, gateway_track, OF_VPC)   \
     X(PUBLIC_ACCESS, public_access, OF_VPC)   \
+    X(ORIGIN, origin, OF_NOTHING)             \
+    X(HOSTED, hosted, OF_THING)               \
+    X(HOSTED_END, hosted_end, OF_THING)       \
+    X(HOSTED_OUT, hosted_out, OF_THING)       \
     X(PEERING, peering, OF_THING)             \
     X(PASSIVE, passive, OF_THING)             \
     X(SERVICE, service, OF_THING)             \
@@ -58,6 +64,7 @@
     X(TUNNEL, tunnel, OF_THING)               \
     X(LISTEN, listen, OF_NIC)                 \
     X(SERVE, serve, OF_NIC)                   \
+    X(CHOOSE, choose, OF_NIC)                 \
     X(RELAY, relay, OF_NIC)                   \
     X(STATELESS, stateless, OF_NIC)           \
     X(STATEFUL, stateful, OF_NIC)             \
@@ -107,6 +114,15 @@ static inline struct port port_at(struct estate *estate, enum stop_kind kind, co
 static inline struct port nic_port(enum stop_kind kind, const struct nic *nic, uint32_t number)
 {
     return port_at(nic->owner->estate, kind, nic, NULL, number);
+}
+
+/* For a stop that tries one thing after another: a path tells such ports apart by their details. */
+static inline struct port next_try(const struct spot *spot, const void *tried)
+{
+    struct port port = spot->port;
+    port.detail = tried;
+    port.number++;
+    return port;
 }
 
 static inline struct port subnet_port(enum stop_kind kind, const struct subnet *subnet)
@@ -193,6 +209,8 @@ void account_says(const struct step *step, struct account *account, const char *
 /* Makes it a blocker. Without a fix, no setting can change it. */
 void account_blocks(const struct step *step, struct account *account, const char *code,
                     const char *fix, ...) __attribute__((format(printf, 4, 5)));
+/* Makes it a blocker that drops the reply to a request which it has not seen. */
+void account_asymmetry(const struct step *step, struct account *account, const char *code);
 /* "tcp/5432", for the packets of a step that drops them. */
 const char *step_service(const struct step *step);
 /* Their addresses, as a rule or a route would name them. */
@@ -227,6 +245,8 @@ enum {
     BY_UNSEEN_ROUTES = 8, /* ADMIT */
 };
 
+/* For a stop where packets end. */
+void follow_end(const struct spot *spot, uint32_t exit, struct move *move);
 struct port send_port(const struct nic *nic);
 struct port acl_port(struct subnet *subnet, bool is_outbound, struct port next);
 /* Into the subnet from outside it, to whoever has the address. */
@@ -243,10 +263,14 @@ struct port route_port(struct subnet *subnet);
 /* Into a VPC from an internet or VPN gateway, by the gateway's route table if it has one. */
 struct port edge_port(struct thing *gateway, struct vpc *vpc);
 /* The route by which the gateway's table sends the subnet's traffic elsewhere, or NULL. */
-const struct thing *edge_diversion(struct thing *gateway, struct subnet *subnet,
+const struct thing *edge_diversion(struct thing *gateway, struct subnet *subnet, enum family family,
                                    const char **doubt);
+bool gateway_has_table(struct thing *gateway);
 /* Where a route to the target leads. `subnet` is NULL in a gateway's table. */
 struct port target_port(struct thing *target, struct vpc *vpc, struct subnet *subnet);
+/* Whether the VPC's internet gateway remembers the private address that it translates. A middlebox
+ * behind it knows a reply by its address, and an unassigned one must come back as the very same. */
+bool is_tracked_at(struct vpc *vpc, const struct ip *ip);
 struct port public_access_port(struct vpc *vpc, struct port next, bool is_inbound,
                                bool is_egress_only, const char **assumption);
 /* The attachments of a transit gateway, or of all to a VPC. */
@@ -258,6 +282,15 @@ bool peering_spans_regions(struct thing *peering);
 link_vec vpc_peerings(struct vpc *vpc);
 /* Where packets from the far side of a gateway, connection or attachment come in. */
 struct port inward_port(struct thing *thing);
+/* How many links from designs lead to it. */
+uint32_t count_links(struct thing *thing);
+/* Where packets start from those addresses of a block that no interface is known to have. */
+struct port origin_port(struct estate *estate, const struct value *block);
+/* Through a Gateway Load Balancer endpoint. */
+void move_inspect(const struct spot *spot, struct move *move);
+/* The IPv6 addresses that NAT64 turns into this IPv4 range, or with none into public addresses.
+ * Returns NULL if no route leads to NAT64. */
+const struct value *nat64_addresses(struct estate *estate, const struct value *addresses);
 /* The interfaces of balancers and endpoints through which this one can be called. */
 nic_vec relays_before(const struct nic *nic);
 const struct table *listeners_table(struct thing *balancer);

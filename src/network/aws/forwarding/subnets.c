@@ -224,20 +224,58 @@ static void explain_deliver(const struct step *step, struct account *account)
 
 const struct stop deliver_stop = {describe_deliver, follow_deliver, .explain = explain_deliver};
 
+/* ARRIVE: on a repaired path, the detail is the interface in whose place this one answers. */
+
 static void describe_arrive(const struct spot *spot, struct stage *stage)
 {
     const struct nic *nic = spot->port.object;
+    const struct nic *place = spot->port.detail ? spot->port.detail : nic;
     stage->site = nic;
-    stage->back = subnet_port(STOP_LEAVE, nic->subnet);
+    stage->back = subnet_port(STOP_LEAVE, place->subnet);
 }
 
-static void follow_end(const struct spot *spot, uint32_t exit, struct move *move)
+void follow_end(const struct spot *spot, uint32_t exit, struct move *move)
 {
     (void)spot, (void)exit;
     move->kind = MOVE_END;
 }
 
-const struct stop arrive_stop = {describe_arrive, follow_end};
+/* The interface that the packet was meant for, if it has this one's address in another VPC. */
+static const struct nic *namesake(const struct spot *spot, const struct repairs *repairs)
+{
+    const struct nic *nic = spot->port.object, *meant = destination_of(spot, repairs);
+    if (meant && meant->subnet->vpc != nic->subnet->vpc)
+        EACH_IP(own, nic)
+    EACH_IP(other, meant)
+    if (blocks_overlap(&own->value, &other->value))
+        return meant;
+    return NULL;
+}
+
+static void repair_arrive(const struct spot *spot, uint32_t exit, struct repairs *repairs)
+{
+    (void)exit;
+    const struct nic *meant = namesake(spot, repairs);
+    if (meant)
+        repair_to(repairs, 2 * COST_REROUTE,
+                  port_at(estate_at(spot), STOP_ARRIVE, meant, spot->port.object, 0))
+            ->data = meant;
+}
+
+static void explain_arrive(const struct step *step, struct account *account)
+{
+    const struct nic *nic = step->spot.port.object,
+                     *meant = step->repair ? step->repair->data : NULL;
+    if (!meant)
+        return;
+    account_for(step, account, "route-table", nic->subnet->vpc->thing);
+    account_says(step, account, "%s has the address here, and %s has it in %s", nic_name(nic),
+                 nic_name(meant), thing_name(meant->subnet->vpc->thing));
+    account_blocks(step, account, "NO_POSSIBLE_DESTINATION",
+                   "give the VPCs ranges that do not overlap, or join them by PrivateLink");
+}
+
+const struct stop arrive_stop = {describe_arrive, follow_end, repair_arrive, explain_arrive};
 
 /* AMAZON: the resolver, instance metadata and the like, which nothing filters. */
 

@@ -11,6 +11,8 @@ struct target {
     const struct value *address, *port;
     const char *doubt;
     bool keeps_client, crosses_zones;
+    const char *keeps_doubt, *crosses_doubt; /* why either may be false after all */
+    const struct table *clients;             /* EXIT_PASS for those that it serves; NULL for all */
 };
 
 struct listener {
@@ -18,6 +20,16 @@ struct listener {
     VEC(struct target) targets;
     const char *hidden; /* why it may have others */
 };
+
+/* A way from a listener to some target groups: a rule, or its default. */
+struct forwarding {
+    link_vec groups;
+    const struct table *clients; /* as in struct target; each rule's data is a listener's rule */
+};
+
+typedef VEC(struct forwarding) forwarding_vec;
+
+forwarding_vec listener_forwardings(struct thing *listener);
 
 /* In the order of the rules of listeners_table, whose exits count from 1. */
 const struct listener *listener_at(struct thing *balancer, uint32_t exit);

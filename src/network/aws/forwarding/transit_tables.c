@@ -1,5 +1,7 @@
 #include "network/aws/forwarding/transit.h"
 
+#include <string.h>
+
 bool attachment_is(const struct thing *attachment, const char *type)
 {
     if (attachment->kind != AWS_TRANSIT_ATTACHMENT)
@@ -165,13 +167,24 @@ static void doubt_overlaps(struct routing *routing, uint32_t first)
                     thing_name(routes[j].target), thing_name(routes[i].target));
 }
 
-/* Where the VPC's range is not known, the owner may still tell whether the address is in it. */
+/* Only an attachment with IPv6 support propagates IPv6. Where the VPC's range is not known, the
+ * owner may still tell whether the address is in it. */
 static void add_vpc(struct routing *routing, struct route route, const struct vpc *vpc,
                     const struct owner *owner)
 {
     const struct nic *nic = owner_nic(owner);
     struct ranges ranges = vpc->ranges;
+    const char *unsure = NULL;
+    bool has_ipv6 = thing_truth(route.target, AWS_ASSIGNS_IPV6, false, &unsure) || unsure;
     ranges.doubt = owner ? NULL : ranges.doubt;
+    memset(&ranges.blocks, 0, sizeof ranges.blocks);
+    VEC_EACH (block, &vpc->ranges.blocks) {
+        bool is_ipv6 = block->value.family == FAMILY_V6;
+        if (!is_ipv6 || has_ipv6)
+            vec_push(
+                routing->estate->arena, &ranges.blocks,
+                (struct block){block->value, first_doubt(block->doubt, is_ipv6 ? unsure : NULL)});
+    }
     routing_add_list(routing, route, ranges);
     route.is_vague = true;
     if (nic && vpc->ranges.doubt &&

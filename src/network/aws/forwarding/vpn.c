@@ -31,6 +31,14 @@ static bool serves(const struct cable *cable, struct thing *thing)
             thing_get(thing, AWS_PARENT) == own);
 }
 
+uint32_t count_links(struct thing *thing)
+{
+    uint32_t count = 0;
+    VEC_EACH (cable, &thing->estate->cables)
+        count += serves(*cable, thing);
+    return count;
+}
+
 static void add_announced(struct routing *routing, struct route route, const struct value *value)
 {
     if (value->kind == VALUE_ANY_OF) {
@@ -127,6 +135,16 @@ static void add_learnt(struct routing *routing, struct thing *gateway)
             routing_add_declared(routing, route, NULL);
 }
 
+static struct thing *connection_of(const struct route *route, struct thing *gateway)
+{
+    struct thing *source = (struct thing *)route->source;
+    if (source && source->kind == AWS_ROUTE)
+        source = thing_get(source, AWS_PARENT);
+    return route->cable                               ? route->cable->thing
+           : source && source->kind == AWS_CONNECTION ? source
+                                                      : gateway;
+}
+
 static const struct routing *routing_at(const struct spot *spot)
 {
     struct thing *gateway = object_at(spot);
@@ -136,6 +154,7 @@ static const struct routing *routing_at(const struct spot *spot)
         struct routing routing = {gateway->estate};
         routing_add_remote(&routing, (struct route){.target = gateway}, gateway, true, owner);
         add_learnt(&routing, gateway);
+ VEC_EACH (route, &routing.routes) route->target = connection_of(route, gateway);
         *memo = (void *)routing_finish(&routing);
     }
     return *memo;
@@ -160,23 +179,13 @@ static struct port checked_port(const struct spot *spot)
     return port_at(estate_at(spot), STOP_VPN_OUT, spot->port.object, spot->port.detail, 1);
 }
 
-static struct thing *connection_of(const struct route *route, struct thing *gateway)
-{
-    struct thing *source = (struct thing *)route->source;
-    if (source && source->kind == AWS_ROUTE)
-        source = thing_get(source, AWS_PARENT);
-    return route->cable                               ? route->cable->thing
-           : source && source->kind == AWS_CONNECTION ? source
-                                                      : gateway;
-}
-
 static void follow_out(const struct spot *spot, uint32_t exit, struct move *move)
 {
     if (!spot->port.number && exit == EXIT_PASS)
         move_to(move, checked_port(spot));
     for (const struct route *route = spot->port.number ? routing_at(spot)->exits.items[exit] : NULL;
          route; route = route->also)
-        move_to(move, thing_port(STOP_TUNNEL, connection_of(route, object_at(spot)), route->cable));
+        move_to(move, thing_port(STOP_TUNNEL, route->target, route->cable));
 }
 
 static void repair_out(const struct spot *spot, uint32_t exit, struct repairs *repairs)
@@ -289,11 +298,24 @@ static void describe_in(const struct spot *spot, struct stage *stage)
     stage->table = table_of(estate, rules, EXIT_DROP);
 }
 
+static bool joins_sites(struct thing *gateway)
+{
+    return MAX(count_links(gateway), connections_of(gateway).count) > 1;
+}
+
 static void follow_in(const struct spot *spot, uint32_t exit, struct move *move)
 {
     struct thing *gateway = object_at(spot);
     if (exit)
         move_to(move, edge_port(gateway, vpc_of(gateway_vpcs(gateway).items[exit - 1].thing)));
+    else if (joins_sites(gateway) && !owner_nic(spot->dst_owner) &&
+             !owner_is(spot->dst_owner, OWNER_INTERNET))
+        move_to(
+            move,
+            perhaps(gateway->estate, port_at(gateway->estate, STOP_VPN_OUT, gateway, NULL, 1),
+                    estate_words(gateway->estate,
+                                 "whether %s relays between its sites (CloudHub) is not modelled",
+                                 thing_name(gateway))));
 }
 
 static void repair_in(const struct spot *spot, uint32_t exit, struct repairs *repairs)
@@ -310,6 +332,8 @@ static void explain_in(const struct step *step, struct account *account)
     account_for(step, account, kind, gateway);
     if (step->exit) {
         account_says(step, account, "into %s", thing_name(vpcs.items[step->exit - 1].thing));
+    } else if (step->next && !step->repair) {
+        account_says(step, account, "on to another site");
     } else if (vpcs.count) {
         account_says(step, account, "delivers only within %s", thing_name(vpcs.items[0].thing));
         account_blocks(step, account, "VGW_PRIVATE_IP_ASSOCIATION_FOR_INGRESS", NULL);

@@ -71,6 +71,14 @@ void account_blocks(const struct step *step, struct account *account, const char
     va_end(args);
 }
 
+void account_asymmetry(const struct step *step, struct account *account, const char *code)
+{
+    account_says(step, account, "this endpoint did not see the request, and drops its reply");
+    account_blocks(step, account, code,
+                   "route both directions through one endpoint; behind a transit gateway, turn "
+                   "appliance mode on");
+}
+
 static bool is_only(const struct value *protocol, unsigned number)
 {
     return protocol && value_is_single(protocol) && protocol->low == number;
@@ -95,6 +103,8 @@ const char *step_addresses(const struct step *step, enum field field)
                    : arena_printf(step->arena, "the %saddress of %s",
                                   ip->is_public ? "public " : "", nic_name(ip->nic));
     }
+    if (owner_is(owner, OWNER_HOSTED))
+        return arena_printf(step->arena, "the address of %s", thing_name(owner->thing));
     if (owner_is(owner, OWNER_SERVICE))
         return arena_printf(step->arena, "the prefix list of %s", thing_name(owner->thing));
     const struct value *values = step->values[field];

@@ -41,13 +41,16 @@ enum aws_kind {
      * "opensearch", "autoscaling", "redshift", "efs" or another short word.
      * Unless interfaces name it as PARENT, it has one in each of IN_SUBNET* (subnets or subnet
      * groups), with the keys of AWS_INTERFACE. TEMPLATE gives what it does not say itself: a launch
-     * template, or the cluster of a database instance. FROM_PORT is where it listens, if known. */
+     * template, or the cluster of a database instance. FROM_PORT is where it listens, if known.
+     * One that runs on other hosts, as ECS tasks may, has just those as SUBJECT*. With MODE
+     * "outside" it is in no VPC. CIDR* may call the endpoint that AWS gives it on the internet. */
     AWS_HOST,
     /* IN_SUBNET, IN_GROUP*, ADDRESS* (private, the primary first, either family), PUBLIC_ADDRESS*,
      * PUBLIC (whether it will get a public address; leave out to follow the subnet, and give false
      * for what is deployed and has none), ASSIGNS_IPV6, CHECKS_ADDRESSES (source/destination),
      * PARENT (its host, NAT gateway or endpoint) and NUMBER (device index). From a dump also TYPE
-     * (InterfaceType) and, unless an instance owns it, DESCRIPTION, which names its balancer. */
+     * (InterfaceType) and, unless an instance owns it, DESCRIPTION, which names its balancer.
+     * DENIES_GATEWAY if it takes nothing from an internet gateway. */
     AWS_INTERFACE,
     AWS_TEMPLATE, /* launch template or configuration: IN_SUBNET, IN_GROUP*, PUBLIC, ASSIGNS_IPV6 */
     /* Joins two things that are declared apart. PARENT and SUBJECT* are:
@@ -77,8 +80,8 @@ enum aws_kind {
     AWS_TRANSIT_TABLE, /* PARENT */
     /* PARENT (the gateway), TYPE ("vpc", "peering", "vpn", "direct-connect-gateway", "connect").
      * For a VPC: IN_VPC, IN_SUBNET*, APPLIANCE_MODE, GROUP_REFERENCES, DEFAULT_ASSOCIATION,
-     * DEFAULT_PROPAGATION. Otherwise PEER: the other gateway, or the connection. A dump may give
-     * several records with one id; their facts add up. */
+     * DEFAULT_PROPAGATION, ASSIGNS_IPV6. Otherwise PEER: the other gateway, or the connection. A
+     * dump may give several records with one id; their facts add up. */
     AWS_TRANSIT_ATTACHMENT,
 
     /* IN_VPC, TYPE ("Gateway", "Interface", "GatewayLoadBalancer", ...), SERVICE (a name, or the id
@@ -89,21 +92,27 @@ enum aws_kind {
 
     /* TYPE ("application", "network", "gateway", "classic"), MODE (the scheme), IN_SUBNET*,
      * IN_GROUP*, CROSS_ZONE, ASSIGNS_IPV6 (dual stack), ADDRESS*, SUBJECT* (Elastic IPs; of a
-     * classic one, instances), CHECKS_PRIVATE_LINK (whether its groups filter PrivateLink). */
+     * classic one, instances), CHECKS_PRIVATE_LINK (whether its groups filter PrivateLink),
+     * DENIES_GATEWAY; PUBLIC is false if it faces the internet by IPv6 alone. */
     AWS_BALANCER,
     /* PARENT, PROTOCOL_NAME ("HTTP", "TCP_UDP"), FROM_PORT, TARGET* (target groups that it forwards
      * to; none for a redirect or fixed response). Classic: TO_PORT is the instances' port. */
     AWS_LISTENER,
-    AWS_LISTENER_RULE, /* PARENT (the listener), TARGET* */
+    /* PARENT (the listener), TARGET*, NUMBER (its priority), CIDR* (its source-ip condition), and
+     * OPTION "request" if it has any other condition. */
+    AWS_LISTENER_RULE,
     /* TYPE ("instance", "ip", "lambda", "alb"), PROTOCOL_NAME, FROM_PORT, IN_VPC, KEEPS_CLIENT,
-     * CROSS_ZONE (leave out for use_load_balancer_configuration). */
+     * CROSS_ZONE (leave out for use_load_balancer_configuration), ASSIGNS_IPV6 (if it uses IPv6).
+     */
     AWS_TARGET_GROUP,
     /* PARENT* (target groups, or classic balancers), TARGET* (an address, or the id of an instance,
-     * balancer, ECS service or Auto Scaling group), FROM_PORT if not the target group's. */
+     * balancer, ECS service or Auto Scaling group), FROM_PORT if not the target group's, and
+     * TO_PORT if it is any of a range. */
     AWS_REGISTRATION,
 
     /* IN_VPC, IN_SUBNET*, TABLE (its policy). The ids of its endpoints are among its IDs; where it
-     * is known, put each as AWS_ENDPOINT with TYPE "firewall", IN_SUBNET and PARENT instead. */
+     * is known, put each as AWS_ENDPOINT with TYPE "firewall", PARENT and IN_SUBNET* (the one
+     * that it is in, or those that it may be in) instead. */
     AWS_FIREWALL,
     /* ACTION* (stateless default: "aws:pass", ...), STATEFUL_ACTION* (defaults), MODE (the rule
      * order), VARIABLE* */
@@ -213,6 +222,7 @@ enum aws_key {
     AWS_KEEPS_CLIENT,
     AWS_CHECKS_PRIVATE_LINK,
     AWS_STATEFUL,
+    AWS_DENIES_GATEWAY,
     AWS_KEY_COUNT,
 };
 

@@ -91,7 +91,8 @@ static void add_subnet(struct drawing *drawing, struct subnet *subnet)
 static void add_owner(struct drawing *drawing, struct thing *owner)
 {
     nic_vec nics = nics_of(owner);
-    if (nics.count && (nics.items[0]->owner != owner || nics.items[0]->role == ROLE_PLUMBING))
+    if (nics.count ? nics.items[0]->owner != owner || nics.items[0]->role == ROLE_PLUMBING
+                   : host_is_outside(owner) && !is_listed_by_default(owner))
         return;
     const struct subnet *subnet = nics.count ? nics.items[0]->subnet : NULL;
     const struct thing *place = !subnet ? thing_get(owner, AWS_IN_VPC)

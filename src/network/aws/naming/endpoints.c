@@ -25,6 +25,8 @@ bool is_listed_by_default(struct thing *thing)
 {
     if (!thing->record)
         return false;
+    if (host_is_outside(thing))
+        return thing_has(thing, AWS_CIDR);
     if (thing->kind == AWS_HOST || thing->kind == AWS_BALANCER || is_gateway_endpoint(thing))
         return !thing_says(thing, AWS_TYPE, "gateway") || thing->kind == AWS_ENDPOINT;
     nic_vec nics =
@@ -72,6 +74,27 @@ static void add_target(struct member *member, const struct ip *ip, const struct 
     vec_push(estate->arena, &member->targets, target);
 }
 
+static struct address hosted_address(struct thing *host)
+{
+    struct estate *estate = host->estate;
+    return (struct address){value_keep(estate->arena, unassigned_public_address()), true,
+                            owner_of(estate, (struct owner){OWNER_HOSTED, .thing = host}),
+                            .how = "its public endpoint"};
+}
+
+/* As unassigned, it is never called without its owner. */
+static void add_translated(struct member *member, const struct ip *ip, const struct nic *own)
+{
+    struct estate *estate = own->owner->estate;
+    const struct value *value =
+        ip && ip->value.family == FAMILY_V4 ? nat64_addresses(estate, &ip->value) : NULL;
+    if (value)
+        vec_push(estate->arena, &member->targets,
+                 (struct address){value, true,
+                                  owner_of(estate, (struct owner){OWNER_NAT64, .behind = ip}),
+                                  .how = "through NAT64", .relayed = ip->nic != own});
+}
+
 static void add_targets(struct member *member, const struct nic *nic, const struct nic *own)
 {
     EACH_IP(ip, nic)
@@ -79,6 +102,11 @@ static void add_targets(struct member *member, const struct nic *nic, const stru
     EACH_IP(ip, nic)
     if (ip->twin)
         add_target(member, ip->twin, own);
+    EACH_IP(ip, nic)
+    {
+        add_translated(member, ip, own);
+        add_translated(member, ip->twin, own);
+    }
 }
 
 static struct member *interface_member(const struct nic *nic, const char *name)
@@ -110,6 +138,8 @@ static const struct member *member_of(struct nic *nic)
     EACH_IP(ip, nic)
     add_source(member, ip);
     add_targets(member, nic, nic);
+    if (nic->owner->kind == AWS_HOST && thing_has(nic->owner, AWS_CIDR))
+        vec_push(nic->owner->estate->arena, &member->targets, hosted_address(nic->owner));
     nic_vec relays = relays_before(nic);
     VEC_EACH (relay, &relays)
         if (*relay != nic)
@@ -187,12 +217,22 @@ static struct address internet_address(struct estate *estate, const struct thing
                             .start = port_at(estate, STOP_INTERNET, gateway, NULL, 0)};
 }
 
+static void add_internet(struct named *named, struct estate *estate, const void *site,
+                         const struct thing *gateway)
+{
+    struct address address = internet_address(estate, gateway);
+    struct member *member = add_far_side(estate, named, site, address);
+    address.how = "through NAT64";
+    if ((address.value = nat64_addresses(estate, NULL)))
+        vec_push(estate->arena, &member->targets, address);
+}
+
 const struct endpoint *internet_endpoint(struct estate *estate)
 {
     void **memo = estate_memo(estate, internet_endpoint, NULL, NULL);
     if (!*memo) {
         *memo = named_new(estate, "internet", NULL);
-        add_far_side(estate, *memo, outside_site(estate, true), internet_address(estate, NULL));
+        add_internet(*memo, estate, outside_site(estate, true), NULL);
     }
     return *memo;
 }
@@ -225,6 +265,17 @@ static void add_service(struct named *named, struct thing *endpoint)
     }
     address.start = thing_port(STOP_PASSIVE, endpoint, NULL);
     add_far_side(estate, named, endpoint, address);
+}
+
+static void add_outside_host(struct named *named, struct thing *host)
+{
+    struct address address = hosted_address(host);
+    address.start =
+        thing_port(thing_has(host, AWS_CIDR) ? STOP_PASSIVE : STOP_HOSTED_OUT, host, NULL);
+    struct member *member = add_far_side(host->estate, named, host, address);
+    member->is_host = true;
+    member->first_source_port = FIRST_UNPRIVILEGED_PORT;
+    member->sources.items[0].how = NULL;
 }
 
 static void add_transit_gateway(struct named *named, struct thing *gateway)
@@ -287,7 +338,7 @@ static void add_members(struct named *named, struct thing *thing)
         break;
     case AWS_INTERNET_GATEWAY:
     case AWS_EGRESS_GATEWAY:
-        add_far_side(estate, named, thing, internet_address(estate, thing));
+        add_internet(named, estate, thing, thing);
         break;
     case AWS_VPN_GATEWAY:
     case AWS_CONNECTION:
@@ -306,6 +357,8 @@ static void add_members(struct named *named, struct thing *thing)
     default:
         if (is_gateway_endpoint(thing))
             add_service(named, thing);
+        if (host_is_outside(thing))
+            add_outside_host(named, thing);
         add_nics(estate, named, nics_of(thing), false);
     }
 }
@@ -367,12 +420,60 @@ static bool add_amazon(struct estate *estate, struct named *named, const struct 
     return named->endpoint.members.count > 0;
 }
 
-/* Returns the part of the block that lies in no VPC, or NULL. */
+/* An address that is not assigned yet may turn out to lie in the block. */
+static void add_candidate(struct estate *estate, struct named *named, const struct ip *ip,
+                          const struct value *block)
+{
+    struct ip *narrowed = arena_copy(estate->arena, ip, sizeof *ip);
+    narrowed->value.low = MAX(ip->value.low, block->low);
+    narrowed->value.high = MIN(ip->value.high, block->high);
+    narrowed->doubt =
+        estate_words(estate,
+                     "the address of %s is not assigned yet, and may be %s%s; give it a fixed one, "
+                     "or ask for it by name",
+                     nic_name(ip->nic), value_is_single(block) ? "" : "in ", named->endpoint.name);
+    struct member *member = (struct member *)member_at(narrowed, NULL);
+    member->doubt = narrowed->doubt;
+    add_member(estate, named, member);
+}
+
+/* Returns whether any is sure to be in the block. */
+static bool add_within(struct estate *estate, struct named *named, nic_vec nics,
+                       const struct value *block)
+{
+    bool is_sure = false;
+    VEC_EACH (nic, &nics)
+        EACH_IP(ip, *nic)
+        {
+            if (!blocks_overlap(block, &ip->value) || !is_listed_by_default((*nic)->owner))
+                continue;
+            if (ip->is_unassigned && !block_covers(block, &ip->value)) {
+                add_candidate(estate, named, ip, block);
+            } else {
+                add_member(estate, named, member_at(ip, NULL));
+                is_sure = true;
+            }
+        }
+    return is_sure;
+}
+
+/* Interfaces in VPCs whose ranges are not known. */
+static nic_vec unplaced_nics(struct estate *estate)
+{
+    nic_vec all = estate_nics(estate), unplaced = {0};
+    VEC_EACH (nic, &all)
+        if (!(*nic)->subnet->vpc->ranges.blocks.count)
+            vec_push(estate->arena, &unplaced, *nic);
+    return unplaced;
+}
+
+/* Returns the part of the block that lies in no VPC, or NULL. Where no interface is sure to be in
+ * the block, that is all of it. */
 static const struct value *add_block(struct estate *estate, struct named *named,
                                      const struct value *block)
 {
     VEC(struct value) inside = {0};
-    bool is_covered = false;
+    bool is_covered = false, is_sure = false;
     thing_vec vpcs = estate_all(estate, AWS_VPC);
     VEC_EACH (thing, &vpcs) {
         uint32_t count = inside.count;
@@ -381,13 +482,12 @@ static const struct value *add_block(struct estate *estate, struct named *named,
                 vec_push(estate->arena, &inside, own->value);
                 is_covered |= block_covers(&own->value, block);
             }
-        nic_vec nics = inside.count > count ? vpc_nics(vpc_of(*thing)) : (nic_vec){0};
-        VEC_EACH (nic, &nics)
-            EACH_IP(ip, *nic)
-        if (block_covers(block, &ip->value) && is_listed_by_default((*nic)->owner))
-            add_member(estate, named, member_at(ip, NULL));
+        if (inside.count > count)
+            is_sure |= add_within(estate, named, vpc_nics(vpc_of(*thing)), block);
     }
-    if (!named->endpoint.members.count)
+    if (!is_covered && !value_contains(estate->public_addresses, block->family, block->low))
+        is_sure |= add_within(estate, named, unplaced_nics(estate), block);
+    if (!is_sure)
         return block;
     vec_push(estate->arena, &inside, *value_not(estate->arena, block));
     return is_covered
@@ -397,7 +497,7 @@ static const struct value *add_block(struct estate *estate, struct named *named,
 
 const struct endpoint *address_endpoint(struct estate *estate, const char *text)
 {
-    const struct value *block = estate_block(estate, text), *outside = block;
+    const struct value *block = estate_block(estate, text);
     if (!block || block->kind != VALUE_RANGE)
         return NULL;
     const char *name = estate_intern(estate, text, strlen(text) + 1);
@@ -408,22 +508,10 @@ const struct endpoint *address_endpoint(struct estate *estate, const char *text)
     ip_vec ips = estate_ips(estate, text);
     VEC_EACH (ip, &ips)
         add_member(estate, named, member_at(*ip, ips.count == 1 ? name : NULL));
-    if (!value_is_single(block))
-        outside = add_block(estate, named, block);
-    else if (ips.count || add_amazon(estate, named, block))
-        outside = NULL;
-    if (outside &&
-        estate->index->of_kind[AWS_CONNECTION].count +
-            estate->index->of_kind[AWS_VPN_GATEWAY].count &&
-        !value_contains(estate->public_addresses, block->family, block->low))
-        named->endpoint.assumption =
-            estate_words(estate,
-                         "what %s sends comes by the internet gateways; to ask about a VPN, name "
-                         "its gateway or link a design to it",
-                         name);
+    bool is_found = ips.count || (value_is_single(block) && add_amazon(estate, named, block));
+    const struct value *outside = is_found ? NULL : add_block(estate, named, block);
     if (outside)
-        add_far_side(
-            estate, named, outside_site(estate, false),
-            (struct address){outside, .start = port_at(estate, STOP_INTERNET, NULL, NULL, 0)});
+        add_far_side(estate, named, outside_site(estate, false),
+                     (struct address){outside, .start = origin_port(estate, block)});
     return *memo;
 }

@@ -217,7 +217,8 @@ static void select_many(struct estate *estate, const struct pattern *pattern, st
     for (uint32_t i = 0; i < things.count; i++) {
         struct thing *thing = things.items[i];
         if ((i && thing == things.items[i - 1]) ||
-            !(has_type ? is_nameable(thing) : is_listed_by_default(thing)))
+            !(has_type && !host_is_outside(thing) ? is_nameable(thing)
+                                                  : is_listed_by_default(thing)))
             continue;
         if (!pattern->name || thing_matches_glob(thing, pattern->name))
             add_if_it_passes(thing, pattern, arena, found);
