@@ -193,21 +193,11 @@ static struct datum firewall_endpoints(const struct use *use)
     struct datum subnets = declaration_property(use->owner, "SubnetMappings");
     if (subnets.kind != DATUM_LIST || subnets.why)
         return opaque(use);
-    struct symbol endpoint = {ALPHABET_ID};
-    for (uint32_t i = 0; i < subnets.count; i++)
-        vec_push(cfn->arena, &endpoint.choices, firewall_endpoint_id(use->owner, i));
-    if (subnets.count == 1)
-        endpoint.stand_in = endpoint.choices.items[0];
-    else
-        endpoint.why = arena_printf(cfn->arena,
-                                    "AWS lists %s in no fixed order, so which zone's endpoint a "
-                                    "route gets is not known; give a dump of the deployed account",
-                                    label(use));
     struct datum *items = ARENA_ARRAY(cfn->arena, struct datum, subnets.count);
     for (uint32_t i = 0; i < subnets.count; i++) {
-        struct datum zone = use_symbol(use, arena_printf(cfn->arena, "zone %u", i),
-                                       (struct symbol){ALPHABET_ID, .why = endpoint.why});
-        struct datum id = use_symbol(use, arena_printf(cfn->arena, "endpoint %u", i), endpoint);
+        struct datum zone =
+            use_symbol(use, arena_printf(cfn->arena, "zone %u", i), (struct symbol){ALPHABET_ID});
+        struct datum id = other_id(use, firewall_endpoint_id(use->owner, i));
         items[i] = datum_text(arena_printf(cfn->arena, "%s:%s", zone.text, id.text), use->at);
     }
     return datum_list(items, subnets.count, use->at);

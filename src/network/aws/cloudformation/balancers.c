@@ -8,36 +8,63 @@ static void put_balancer(struct making *balancer)
     if (!put_path(balancer, "Type", AWS_TYPE))
         aws_put(&balancer->draft, AWS_TYPE, "application", NO_SPAN);
     put_unless(balancer, AWS_ASSIGNS_IPV6, "IpAddressType", "ipv4");
+    put_unless(balancer, AWS_PUBLIC, "IpAddressType", "dualstack-without-public-ipv4");
+    put_datum(balancer, AWS_DENIES_GATEWAY,
+              attribute_setting(balancer, "LoadBalancerAttributes", "ipv6.deny_all_igw_traffic"));
     put_datum(
         balancer, AWS_CROSS_ZONE,
         attribute_setting(balancer, "LoadBalancerAttributes", "load_balancing.cross_zone.enabled"));
 }
 
-static void put_actions(struct making *making, const char *path)
+static void put_forward(struct making *making, const struct making *item)
 {
-    struct arena *arena = making->cfn->arena;
-    put_path(making, arena_printf(arena, "%s[].TargetGroupArn", path), AWS_TARGET);
-    put_path(making, arena_printf(arena, "%s[].ForwardConfig.TargetGroups[].TargetGroupArn", path),
-             AWS_TARGET);
+    struct datum group = making_get(item, "TargetGroupArn");
+    const char *doubt = item->doubt ?: datum_doubt(item->cfn, making_get(item, "Weight"));
+    if (making_is(item, "Weight", "0") != IS_TRUE && group.kind != DATUM_NONE)
+        put_datum(making, AWS_TARGET,
+                  doubt ? datum_either(item->cfn, group, (struct datum){DATUM_NONE}, doubt)
+                        : group);
+}
+
+static void put_action(struct making *making, const struct making *action)
+{
+    struct datum own = making->properties;
+    const char *doubt = making->doubt;
+    put_forward(making, action);
+    making->properties = action->properties;
+    making->doubt = action->doubt;
+    each_item(making, "ForwardConfig.TargetGroups", put_forward);
+    making->properties = own;
+    making->doubt = doubt;
 }
 
 static void put_listener(struct making *listener)
 {
-    put_actions(listener, "DefaultActions");
+    each_item(listener, "DefaultActions", put_action);
 }
 
-static void note_source_condition(struct making *rule, const struct making *condition)
+static void put_condition(struct making *rule, const struct making *condition)
 {
-    if (making_is(condition, "Field", "source-ip") != IS_FALSE && !rule->draft.resource->doubt)
-        rule->draft.resource->doubt =
-            arena_printf(rule->cfn->arena, "the source-ip condition of %s is not modelled",
-                         rule->declaration->logical_id);
+    enum truth is_source = making_is(condition, "Field", "source-ip");
+    if (is_source == IS_FALSE && !condition->doubt) {
+        aws_put(&rule->draft, AWS_OPTION, "request", NO_SPAN);
+    } else if (is_source == IS_FALSE) {
+        aws_put_unknown(&rule->draft, AWS_OPTION, condition->doubt, NO_SPAN);
+    } else if (is_source != IS_TRUE || condition->doubt ||
+               !put_datum(rule, AWS_CIDR, making_get(condition, "SourceIpConfig.Values"))) {
+        aws_put_unknown(&rule->draft, AWS_CIDR,
+                        condition->doubt
+                            ?: arena_printf(rule->cfn->arena,
+                                            "the conditions of %s are not all known",
+                                            rule->declaration->logical_id),
+                        condition->properties.at);
+    }
 }
 
 static void put_listener_rule(struct making *rule)
 {
-    put_actions(rule, "Actions");
-    each_item(rule, "Conditions", note_source_condition);
+    each_item(rule, "Actions", put_action);
+    each_item(rule, "Conditions", put_condition);
 }
 
 static void put_target(struct making *group, const struct making *item)
@@ -60,6 +87,7 @@ static void put_target_group(struct making *group)
               attribute_setting(group, list, "preserve_client_ip.enabled"));
     if (!put_path(group, "TargetType", AWS_TYPE))
         aws_put(&group->draft, AWS_TYPE, "instance", NO_SPAN);
+    put_unless(group, AWS_ASSIGNS_IPV6, "IpAddressType", "ipv4");
     each_item(group, "Targets", put_target);
 }
 
@@ -94,7 +122,7 @@ const struct resource_type balancer_types[] = {
                 {"Port", AWS_FROM_PORT}),
      put_listener},
     {"AWS::ElasticLoadBalancingV2::ListenerRule", AWS_LISTENER_RULE, NULL,
-     PROPERTIES({"ListenerArn", AWS_PARENT}), put_listener_rule},
+     PROPERTIES({"ListenerArn", AWS_PARENT}, {"Priority", AWS_NUMBER}), put_listener_rule},
     {"AWS::ElasticLoadBalancingV2::TargetGroup", AWS_TARGET_GROUP, NULL,
      PROPERTIES({"Protocol", AWS_PROTOCOL_NAME}, {"Port", AWS_FROM_PORT}, {"VpcId", AWS_IN_VPC}),
      put_target_group},

@@ -70,10 +70,10 @@ struct symbol {
     bool is_address;              /* the stand-in is from aws_address_of */
     struct declaration *resource; /* whose id, ARN or name it is; or NULL */
     struct declaration *owner;    /* that has it made unasked, as a VPC its default group */
-    string_vec choices;           /* it is one of these ids */
-    const struct node *allowed;   /* it is one of these values */
-    const char *hidden;           /* a secret's value, which only conditions may see */
-    struct stack *named;          /* the stack whose name it is */
+
+    const struct node *allowed; /* it is one of these values */
+    const char *hidden;         /* a secret's value, which only conditions may see */
+    struct stack *named;        /* the stack whose name it is */
     bool is_computed; /* by a custom resource, so it may even name something of its own stack */
 };
 

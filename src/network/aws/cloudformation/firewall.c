@@ -3,12 +3,14 @@
 
 #include <string.h>
 
+/* AWS lists a firewall's endpoints in no fixed order, so each may be in any of its subnets. */
 static void put_endpoint(struct making *firewall, uint32_t index, struct datum mapping)
 {
     struct making endpoint;
     struct making item = {firewall->cfn, firewall->declaration, mapping,
                           .doubt = mapping.kind == DATUM_EITHER ? mapping.why : NULL};
-    begin_child(&endpoint, &item, AWS_ENDPOINT, PROPERTIES({"SubnetId", AWS_IN_SUBNET}));
+    begin_child(&endpoint, &item, AWS_ENDPOINT, NULL);
+    put_datum(&endpoint, AWS_IN_SUBNET, making_get(firewall, "SubnetMappings[].SubnetId"));
     aws_put(&endpoint.draft, AWS_ID, firewall_endpoint_id(firewall->declaration, index), NO_SPAN);
     aws_put(&endpoint.draft, AWS_TYPE, "firewall", NO_SPAN);
     put_datum(&endpoint, AWS_IN_VPC, making_get(firewall, "VpcId"));

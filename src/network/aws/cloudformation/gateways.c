@@ -27,6 +27,7 @@ static void put_transit_subnets(struct making *making)
                    PROPERTIES({"TransitGatewayId", AWS_PARENT}, {"VpcId", AWS_IN_VPC},
                               {"SubnetIds[]", AWS_IN_SUBNET}, {"AddSubnetIds[]", AWS_IN_SUBNET},
                               {"Options.ApplianceModeSupport", AWS_APPLIANCE_MODE},
+                              {"Options.Ipv6Support", AWS_ASSIGNS_IPV6},
                               {"Options.SecurityGroupReferencingSupport", AWS_GROUP_REFERENCES}));
     if (making_has(making, "RemoveSubnetIds"))
         making->draft.resource->doubt = "RemoveSubnetIds takes effect only in an update; list the "

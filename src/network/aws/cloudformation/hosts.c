@@ -83,16 +83,19 @@ static void put_launch_template(struct making *template)
 }
 
 /* Registers the resource as a target of what the properties name. */
-static void put_registration(const struct making *from, const struct property *properties)
+static void put_registration(const struct making *from, const struct property *properties,
+                             const char *port)
 {
     bool any = false;
     for (const struct property *property = properties; property->path; property++)
-        any |= property->key == AWS_PARENT && making_has(from, property->path);
+        any |= making_has(from, property->path);
     if (!any)
         return;
     struct making registration;
     making_begin(&registration, from, AWS_REGISTRATION, from->properties);
     put_properties(&registration, properties);
+    if (port)
+        put_path(&registration, port, AWS_FROM_PORT);
     put_own_id(&registration, AWS_TARGET);
     aws_end(&registration.draft);
 }
@@ -102,21 +105,25 @@ static void put_scaling_group(struct making *group)
     put_registration(
         group,
         PROPERTIES({"TargetGroupARNs[]", AWS_PARENT}, {"TrafficSources[].Identifier", AWS_PARENT},
-                   {"LoadBalancerNames[]", AWS_PARENT, "AWS::ElasticLoadBalancing::LoadBalancer"}));
+                   {"LoadBalancerNames[]", AWS_PARENT, "AWS::ElasticLoadBalancing::LoadBalancer"}),
+        NULL);
     if (making_has(group, "InstanceId"))
         aws_put_unknown(&group->draft, AWS_IN_GROUP,
                         "an Auto Scaling group that copies an instance is not modelled",
                         group->draft.at);
 }
 
+const struct property service_balancers[] = {
+    {"TargetGroupArn", AWS_PARENT},
+    {"AdvancedConfiguration.AlternateTargetGroupArn", AWS_PARENT},
+    {"LoadBalancerName", AWS_PARENT, "AWS::ElasticLoadBalancing::LoadBalancer"},
+    {0},
+};
+
 static void put_service_target(struct making *service, const struct making *item)
 {
     (void)service;
-    put_registration(item, PROPERTIES({"TargetGroupArn", AWS_PARENT},
-                                      {"AdvancedConfiguration.AlternateTargetGroupArn", AWS_PARENT},
-                                      {"LoadBalancerName", AWS_PARENT,
-                                       "AWS::ElasticLoadBalancing::LoadBalancer"},
-                                      {"ContainerPort", AWS_FROM_PORT}));
+    put_registration(item, service_balancers, "ContainerPort");
 }
 
 static void put_tasks(struct making *service)
@@ -138,17 +145,36 @@ static bool has_own_network(struct declaration *service)
     return declaration_property(service, "NetworkConfiguration").kind != DATUM_NONE;
 }
 
-static void put_tasks_on_instances(struct making *service)
-{
-    each_item(service, "LoadBalancers", put_service_target);
-    aws_put(&service->draft, AWS_DESCRIPTION,
-            "its tasks share the interfaces of the cluster's instances; ask about those", NO_SPAN);
-}
-
 static void put_private(struct making *host)
 {
     if (!put_path(host, "PubliclyAccessible", AWS_PUBLIC))
         aws_put_truth(&host->draft, AWS_PUBLIC, false);
+}
+
+static void put_outside(struct making *host)
+{
+    aws_put(&host->draft, AWS_MODE, "outside", NO_SPAN);
+}
+
+static void put_public_domain(struct making *domain)
+{
+    put_outside(domain);
+    aws_put(&domain->draft, AWS_CIDR, "0.0.0.0/0", NO_SPAN);
+}
+
+static void put_control_plane(struct making *cluster)
+{
+    static const char path[] = "ResourcesVpcConfig.EndpointPublicAccess";
+    enum truth is_closed = making_is(cluster, path, "false");
+    put_private(cluster);
+    if (is_closed == IS_FALSE &&
+        !put_path(cluster, "ResourcesVpcConfig.PublicAccessCidrs[]", AWS_CIDR))
+        aws_put(&cluster->draft, AWS_CIDR, "0.0.0.0/0", NO_SPAN);
+    else if (is_closed != IS_FALSE && is_closed != IS_TRUE)
+        aws_put_unknown(&cluster->draft, AWS_CIDR,
+                        datum_doubt(cluster->cfn, making_get(cluster, path))
+                            ?: "it is not known whether an EKS cluster has a public endpoint",
+                        NO_SPAN);
 }
 
 static bool has_property(struct declaration *declaration, const char *name, const char *inner)
@@ -197,6 +223,39 @@ static bool domain_is_in_vpc(struct declaration *domain)
     return has_property(domain, "VPCOptions", "SubnetIds");
 }
 
+/* A cluster is called at the addresses of its instances. */
+static bool put_public_member(struct making *cluster)
+{
+    VEC_EACH (stack, &cluster->cfn->stacks)
+        VEC_EACH (each, &(*stack)->declarations) {
+            if (!declaration_is(*each, "AWS::RDS::DBInstance") || existence(*each) == IS_FALSE)
+                continue;
+            struct making member = {cluster->cfn, *each, declaration_properties(*each)};
+            struct datum name = making_get(&member, "DBClusterIdentifier");
+            struct declaration *owner = declaration_of(cluster->cfn, name);
+            if (!owner && name.kind == DATUM_TEXT)
+                owner = declaration_named(cluster->cfn, "AWS::RDS::DBCluster", name.text);
+            if (owner == cluster->declaration &&
+                making_is(&member, "PubliclyAccessible", "false") != IS_TRUE &&
+                put_datum(cluster, AWS_PUBLIC, making_get(&member, "PubliclyAccessible")))
+                return true;
+        }
+    return false;
+}
+
+static void put_publicity(struct making *database, bool is_member)
+{
+    if (declaration_is(database->declaration, "AWS::RDS::DBCluster") && put_public_member(database))
+        return;
+    /* In the default VPC an instance is public unless it says otherwise. */
+    bool is_exposed = declaration_is(database->declaration, "AWS::RDS::DBInstance") && !is_member &&
+                      !making_has(database, "SourceDBInstanceIdentifier") &&
+                      (!making_has(database, "DBSubnetGroupName") ||
+                       making_is(database, "DBSubnetGroupName", "default") == IS_TRUE);
+    if (!put_path(database, "PubliclyAccessible", AWS_PUBLIC))
+        aws_put_truth(&database->draft, AWS_PUBLIC, is_exposed);
+}
+
 static void put_database(struct making *database)
 {
     bool is_member = making_has(database, "DBClusterIdentifier") &&
@@ -207,7 +266,7 @@ static void put_database(struct making *database)
     if (is_member)
         put_properties(database, PROPERTIES({"DBClusterIdentifier", AWS_FROM_TEMPLATE,
                                              "AWS::RDS::DBCluster"}));
-    put_private(database);
+    put_publicity(database, is_member);
     put_unless(database, AWS_ASSIGNS_IPV6, "NetworkType", "ipv4");
     /* A replica takes what it does not state from its source. */
     put_path(database, "SourceDBInstanceIdentifier", AWS_FROM_TEMPLATE);
@@ -315,13 +374,13 @@ const struct resource_type host_types[] = {
      put_scaling_group},
 
     {"AWS::ECS::Service", AWS_HOST, "ecs", NULL, put_tasks, has_own_network},
-    {"AWS::ECS::Service", AWS_UNMODELLED, .more = put_tasks_on_instances},
+    {"AWS::ECS::Service", AWS_HOST, "ecs", .more = put_tasks_on_instances},
     {"AWS::ECS::TaskSet", AWS_HOST, "ecs", NULL, put_tasks, has_own_network},
-    {"AWS::ECS::TaskSet", AWS_UNMODELLED, .more = put_tasks_on_instances},
+    {"AWS::ECS::TaskSet", AWS_HOST, "ecs", .more = put_tasks_on_instances},
     {"AWS::EKS::Cluster", AWS_HOST, "eks",
      PROPERTIES({"ResourcesVpcConfig.SubnetIds[]", AWS_IN_SUBNET},
                 {"ResourcesVpcConfig.SecurityGroupIds[]", AWS_IN_GROUP}),
-     put_private},
+     put_control_plane},
     {"AWS::EKS::Nodegroup", AWS_HOST, "eks-nodes",
      PROPERTIES({"Subnets[]", AWS_IN_SUBNET}, {"LaunchTemplate.Id", AWS_FROM_TEMPLATE},
                 {"LaunchTemplate.Name", AWS_FROM_TEMPLATE, LAUNCH_TEMPLATE}),
@@ -330,6 +389,8 @@ const struct resource_type host_types[] = {
     {"AWS::Lambda::Function", AWS_HOST, "lambda", NULL, put_function, function_is_in_vpc},
     {"AWS::Serverless::Function", AWS_HOST, "lambda", NULL, put_sam_function,
      sam_function_is_in_vpc},
+    {"AWS::Lambda::Function", AWS_HOST, "lambda", NULL, put_outside},
+    {"AWS::Serverless::Function", AWS_HOST, "lambda", NULL, put_outside},
 
     {"AWS::RDS::DBInstance", AWS_HOST, "rds",
      PROPERTIES({"DBSubnetGroupName", AWS_IN_SUBNET, "AWS::RDS::DBSubnetGroup"},
@@ -360,6 +421,8 @@ const struct resource_type host_types[] = {
      domain_is_in_vpc},
     {"AWS::Elasticsearch::Domain", AWS_HOST, "opensearch", DOMAIN_PROPERTIES, put_private,
      domain_is_in_vpc},
+    {"AWS::OpenSearchService::Domain", AWS_HOST, "opensearch", NULL, put_public_domain},
+    {"AWS::Elasticsearch::Domain", AWS_HOST, "opensearch", NULL, put_public_domain},
     {"AWS::EFS::MountTarget", AWS_HOST, "efs",
      PROPERTIES({"SubnetId", AWS_IN_SUBNET}, {"SecurityGroups[]", AWS_IN_GROUP},
                 {"IpAddress", AWS_ADDRESS}, {"Ipv6Address", AWS_ADDRESS}),

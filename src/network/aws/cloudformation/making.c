@@ -69,15 +69,9 @@ static bool gather_choices(struct making *making, struct property property, stru
         return true;
     }
     const char *text = known_text(making, property, datum);
-    const struct symbol *symbol = datum.kind == DATUM_TEXT ? symbol_alone(cfn, datum.text) : NULL;
-    if (text) {
+    if (text)
         strings_add_once(cfn->arena, choices, text);
-        return true;
-    }
-    if (symbol)
-        VEC_EACH (choice, &symbol->choices)
-            strings_add_once(cfn->arena, choices, *choice);
-    return datum.kind == DATUM_NONE || (symbol && symbol->choices.count);
+    return text || datum.kind == DATUM_NONE;
 }
 
 static void put_not_known(struct making *making, struct property property, struct datum datum)

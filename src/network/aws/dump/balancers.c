@@ -10,10 +10,24 @@ static void put_balancer(struct item *balancer)
         aws_put(&balancer->draft, AWS_TYPE, "application", NO_SPAN);
     if (g_str_has_prefix(text_at(balancer->node, "IpAddressType") ?: "", "dualstack"))
         aws_put_truth(&balancer->draft, AWS_ASSIGNS_IPV6, true);
+    if (field_says(balancer->node, "IpAddressType", "dualstack-without-public-ipv4"))
+        aws_put_truth(&balancer->draft, AWS_PUBLIC, false);
+}
+
+static void put_actions(struct item *item, const char *key)
+{
+    NODE_EACH (action, field_at(item->node, key)) {
+        const struct node *groups = field_at(action, "ForwardConfig.TargetGroups");
+        aws_put(&item->draft, AWS_TARGET, text_at(action, "TargetGroupArn"), action->at);
+        NODE_EACH (group, groups)
+            if (node_count(groups) == 1 || !field_says(group, "Weight", "0"))
+                aws_put(&item->draft, AWS_TARGET, text_at(group, "TargetGroupArn"), group->at);
+    }
 }
 
 static void put_listener(struct item *listener)
 {
+    put_actions(listener, "DefaultActions");
     dump_note(listener->dump, "listeners", text_at(listener->node, "LoadBalancerArn") ?: "");
 }
 
@@ -36,9 +50,17 @@ static void put_rule(struct item *rule)
                                         (int)(kind - rule->id), rule->id, (int)(last - rest), rest);
     aws_put(&rule->draft, AWS_PARENT, listener, rule->draft.at);
     dump_note(rule->dump, "rules", listener);
-    NODE_EACH (condition, field_at(rule->node, "Conditions"))
-        if (field_says(condition, "Field", "source-ip"))
-            rule->draft.resource->doubt = "a listener rule's source-ip condition is not modelled";
+    put_actions(rule, "Actions");
+    if (!field_says(rule->node, "Priority", "default"))
+        put_field(rule, "Priority", AWS_NUMBER);
+    NODE_EACH (condition, field_at(rule->node, "Conditions")) {
+        if (!field_says(condition, "Field", "source-ip"))
+            aws_put(&rule->draft, AWS_OPTION, "request", NO_SPAN);
+        else if (!node_count(field_at(condition, "SourceIpConfig.Values")))
+            aws_put_unknown(&rule->draft, AWS_CIDR,
+                            "a source-ip condition without addresses is not modelled",
+                            condition->at);
+    }
 }
 
 static void put_targets(struct dump *dump, const struct page *page)
@@ -76,12 +98,15 @@ static void put_attributes(struct dump *dump, const struct page *page)
         return;
     }
     const struct node *zones = attribute(page, "load_balancing.cross_zone.enabled");
+    const struct node *denies = attribute(page, "ipv6.deny_all_igw_traffic");
     const struct node *keeps = attribute(page, "preserve_client_ip.enabled");
     struct item more;
     sequel_begin(&more, dump, owner, owner->kind, NULL);
     aws_put(&more.draft, AWS_ID, more.id, NO_SPAN);
     if (node_text(zones) && !g_str_has_prefix(zones->text, "use_"))
         aws_put(&more.draft, AWS_CROSS_ZONE, zones->text, zones->at);
+    if (node_text(denies))
+        aws_put(&more.draft, AWS_DENIES_GATEWAY, denies->text, denies->at);
     if (node_text(keeps))
         aws_put(&more.draft, AWS_KEEPS_CLIENT, keeps->text, keeps->at);
     aws_end(&more.draft);
@@ -120,6 +145,8 @@ static void put_classic_attributes(struct dump *dump, const struct page *page,
 
 static void put_target_group(struct item *group)
 {
+    if (field_says(group->node, "IpAddressType", "ipv6"))
+        aws_put_truth(&group->draft, AWS_ASSIGNS_IPV6, true);
     NODE_EACH (arn, field_at(group->node, "LoadBalancerArns")) {
         const char *balancer = aws_intern(group->dump->model, node_text(arn));
         string_vec *groups = g_hash_table_lookup(group->dump->target_groups, balancer);
@@ -148,23 +175,32 @@ static void read_tags(struct dump *dump, const struct page *page, const struct n
 
 static const char *lacking(struct dump *dump, const char *call, const struct aws_record *record)
 {
-    return arena_printf(dump->arena, "the dump lacks the output of `aws elbv2 %s` for %s; add it",
-                        call, record_text(record, AWS_NAME) ?: record->resource->name);
+    return arena_printf(dump->arena, "the dump lacks the output of `aws %s %s` for %s; add it",
+                        g_strcmp0(record_text(record, AWS_TYPE), "classic") ? "elbv2" : "elb", call,
+                        record_text(record, AWS_NAME) ?: record->resource->name);
 }
 
-static void assume_attributes(struct dump *dump, const struct aws_record *record)
+static void doubt_attributes(struct dump *dump, const struct aws_record *record)
 {
-    if (!dump_noted(dump, "attributes", record_text(record, AWS_ID)))
-        vec_push(dump->arena, &record->resource->assumptions,
-                 arena_printf(dump->arena,
-                              "%s has the default attributes, which the dump leaves out",
-                              record_text(record, AWS_NAME) ?: record->resource->name));
+    if (dump_noted(dump, "attributes", record_text(record, AWS_ID)))
+        return;
+    bool of_group = record->kind == AWS_TARGET_GROUP;
+    const char *why = lacking(
+        dump, of_group ? "describe-target-group-attributes" : "describe-load-balancer-attributes",
+        record);
+    struct item more;
+    sequel_begin(&more, dump, record, record->kind, NULL);
+    aws_put(&more.draft, AWS_ID, more.id, NO_SPAN);
+    aws_put_unknown(&more.draft, AWS_CROSS_ZONE, why, NO_SPAN);
+    if (of_group)
+        aws_put_unknown(&more.draft, AWS_KEEPS_CLIENT, why, NO_SPAN);
+    aws_end(&more.draft);
 }
 
 static void finish_balancer(struct dump *dump, const struct aws_record *balancer)
 {
     if (g_strcmp0(record_text(balancer, AWS_TYPE), "application") != 0)
-        assume_attributes(dump, balancer);
+        doubt_attributes(dump, balancer);
     if (dump_noted(dump, "listeners", record_text(balancer, AWS_ID)))
         return;
     const char *why = lacking(dump, "describe-listeners", balancer);
@@ -256,7 +292,7 @@ void finish_balancers(struct dump *dump)
         if (dump_noted(dump, "targets", id))
             aws_put_listed(dump->model, (*group)->resource, id);
         if (!g_str_has_prefix(record_text(*group, AWS_PROTOCOL_NAME) ?: "http", "http"))
-            assume_attributes(dump, *group);
+            doubt_attributes(dump, *group);
     }
 }
 
@@ -280,13 +316,10 @@ const struct listing balancer_listings[] = {
      put_target_group, FIRST_ROUND},
     {"Listeners", "ListenerArn", "AWS::ElasticLoadBalancingV2::Listener", AWS_LISTENER,
      FIELDS({"LoadBalancerArn", AWS_PARENT}, {"Protocol", AWS_PROTOCOL_NAME},
-            {"Port", AWS_FROM_PORT}, {"DefaultActions.TargetGroupArn", AWS_TARGET},
-            {"DefaultActions.ForwardConfig.TargetGroups.TargetGroupArn", AWS_TARGET}),
+            {"Port", AWS_FROM_PORT}),
      put_listener, FIRST_ROUND, .read_page = note_listeners},
     {"Rules", "RuleArn", "AWS::ElasticLoadBalancingV2::ListenerRule", AWS_LISTENER_RULE,
-     FIELDS({"Actions.TargetGroupArn", AWS_TARGET},
-            {"Actions.ForwardConfig.TargetGroups.TargetGroupArn", AWS_TARGET}),
-     put_rule},
+     FIELDS({"Conditions.SourceIpConfig.Values", AWS_CIDR}), put_rule},
     {"TargetHealthDescriptions", "Target", .round = SECOND_ROUND, .read_page = put_targets},
     {"Attributes", "Key", .round = SECOND_ROUND, .read_page = put_attributes},
     {"LoadBalancerAttributes", "CrossZoneLoadBalancing", .round = SECOND_ROUND,

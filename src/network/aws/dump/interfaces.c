@@ -40,6 +40,8 @@ static void put_interface(struct item *interface)
                       {"Ipv6Prefixes.Ipv6Prefix", AWS_ADDRESS}));
     if (field_says(node, "SourceDestCheck", "false"))
         aws_put_truth(&interface->draft, AWS_CHECKS_ADDRESSES, false);
+    if (field_says(node, "DenyAllIgwTraffic", "true"))
+        aws_put_truth(&interface->draft, AWS_DENIES_GATEWAY, true);
     const char *type = text_at(node, "InterfaceType");
     if (type && strcmp(type, "interface") != 0)
         put_field(interface, "InterfaceType", AWS_TYPE);

@@ -26,6 +26,8 @@ static void put_database(struct item *database)
     const char *standby = text_at(node, "SecondaryAvailabilityZone");
     bool is_anywhere = !zone || (!standby && field_says(node, "MultiAZ", "true")),
          has_subnet = false;
+    if (field_says(node, "NetworkType", "dual"))
+        aws_put_truth(&database->draft, AWS_ASSIGNS_IPV6, true);
     put_host(database, "rds", "DBInstanceIdentifier", "PubliclyAccessible");
     NODE_EACH (subnet, field_at(node, "DBSubnetGroup.Subnets")) {
         const char *its = text_at(subnet, "SubnetAvailabilityZone.Name");
@@ -39,16 +41,25 @@ static void put_database(struct item *database)
         put_subnets(database, "DBSubnetGroup.Subnets.SubnetIdentifier");
 }
 
+static bool put_subnets_or_outside(struct item *host, const char *path)
+{
+    bool is_inside = put_field(host, path, AWS_IN_SUBNET);
+    if (!is_inside)
+        aws_put(&host->draft, AWS_MODE, "outside", NO_SPAN);
+    return is_inside;
+}
+
 static void put_function(struct item *function)
 {
     put_host(function, "lambda", "FunctionName", NULL);
-    put_subnets(function, "VpcConfig.SubnetIds");
+    put_subnets_or_outside(function, "VpcConfig.SubnetIds");
 }
 
 static void put_domain(struct item *domain)
 {
     put_host(domain, "opensearch", "DomainName", NULL);
-    put_subnets(domain, "VPCOptions.SubnetIds");
+    if (!put_subnets_or_outside(domain, "VPCOptions.SubnetIds"))
+        aws_put(&domain->draft, AWS_CIDR, "0.0.0.0/0", NO_SPAN);
 }
 
 static void put_tasks(struct item *service)
@@ -58,12 +69,18 @@ static void put_tasks(struct item *service)
     put_subnets(service, "NetworkConfiguration.AwsvpcConfiguration.Subnets");
     if (field_says(service->node, "Status", "inactive"))
         aws_put(&service->draft, AWS_STATE, "deleted", NO_SPAN);
+    else if (field_at(service->node, "NetworkConfiguration.AwsvpcConfiguration"))
+        NODE_EACH (balancer, field_at(service->node, "LoadBalancers"))
+            put_part(service, AWS_REGISTRATION, AWS_TARGET, balancer,
+                     FIELDS({"TargetGroupArn", AWS_PARENT}, {"ContainerPort", AWS_FROM_PORT}));
 }
 
 static void put_control_plane(struct item *cluster)
 {
     put_host(cluster, "eks", "Name", NULL);
     put_subnets(cluster, "ResourcesVpcConfig.SubnetIds");
+    if (field_says(cluster->node, "ResourcesVpcConfig.EndpointPublicAccess", "true"))
+        put_field(cluster, "ResourcesVpcConfig.PublicAccessCidrs", AWS_CIDR);
 }
 
 /* A subnet group's name is unique only in its service, account and Region. */

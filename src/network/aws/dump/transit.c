@@ -137,6 +137,7 @@ const struct listing transit_listings[] = {
     {"TransitGatewayVpcAttachments", ATTACHMENT("TransitGatewayVpcAttachment"),
      FIELDS({"TransitGatewayId", AWS_PARENT}, {"State", AWS_STATE}, {"VpcId", AWS_IN_VPC},
             {"SubnetIds", AWS_IN_SUBNET}, {"Options.ApplianceModeSupport", AWS_APPLIANCE_MODE},
+            {"Options.Ipv6Support", AWS_ASSIGNS_IPV6},
             {"Options.SecurityGroupReferencingSupport", AWS_GROUP_REFERENCES}),
      put_vpc_attachment, .is_partial = true},
     {"TransitGatewayPeeringAttachments", ATTACHMENT("TransitGatewayPeeringAttachment"),

@@ -103,7 +103,7 @@ static void hosts(void **state)
         {"AWS::EKS::Nodegroup", "ClusterName: kube, Subnets: [s]", "in_group=Eks#default-group"},
         {"AWS::EKS::Nodegroup", "ClusterName: kube, RemoteAccess: {Ec2SshKey: k}",
          "from_port=22 to_port=22 cidr=0.0.0.0/0"},
-        {"AWS::Lambda::Function", "", NULL},
+        {"AWS::Lambda::Function", "", "type=lambda mode=outside"},
         {"AWS::Serverless::Function", "VpcConfig: {SecurityGroupIds: [own]}",
          "in_group=own public=false in_subnet=Net in_group=sg-all"},
         {"AWS::RDS::DBInstance", "Engine: mysql", "from_port=3306 public=false"},
@@ -121,7 +121,7 @@ static void balancers_and_firewalls(void **state)
         {"AWS::ElasticLoadBalancingV2::LoadBalancer",
          "IpAddressType: dualstack, LoadBalancerAttributes: [{Key: other, Value: x}, {Key: "
          "load_balancing.cross_zone.enabled, Value: true}]",
-         "type=application assigns_ipv6=true cross_zone=true"},
+         "type=application assigns_ipv6=true public=true cross_zone=true"},
         {"AWS::ElasticLoadBalancingV2::Listener",
          "LoadBalancerArn: b, DefaultActions: [{ForwardConfig: {TargetGroups: [{TargetGroupArn: "
          "one}, {TargetGroupArn: two}]}}]",

@@ -179,8 +179,7 @@ static void what_is_gone_is_left_out(void **state)
                 "  - {CidrBlock: 10.1.0.0/16, CidrBlockState: {State: disassociated}}\n"
                 "  - {CidrBlock: 10.2.0.0/16, CidrBlockState: {State: associated}}\n"
                 "VpnGateways: [{VpnGatewayId: g, VpcAttachments: [{VpcId: v, State: detached}]}]\n"
-                "VpnConnections: [{VpnConnectionId: c, State: deleted, Routes: [{}]}]\n"
-                "Functions: [{FunctionArn: f, VpcConfig: {SubnetIds: []}}]")),
+                "VpnConnections: [{VpnConnectionId: c, State: deleted, Routes: [{}]}]")),
         "v vpc: id=v cidr=10.0.0.0/16 cidr=10.2.0.0/16\ng vpn_gateway: id=g\n");
 }
 

@@ -125,3 +125,42 @@ expect 1 check "${inputs[@]}"
 pair "An address that no interface has receives nothing" ""
 blocked From 10.0.2.99 tcp/80 route-table:NO_POSSIBLE_DESTINATION
 blocked From 10.0.9.1 tcp/80 route-table:NO_POSSIBLE_DESTINATION
+
+pair "An address that is not assigned yet may be the one asked about" ""
+host Unassigned VB VOpen
+undecided From 10.0.2.99 tcp/80 "may be 10.0.2.99"
+judge 3 "from: From, to: 10.0.2.0/25, expect: unreachable"
+judge 3 "from: 10.0.2.128/25, to: Unassigned, expect: unreachable, packet: {dst_port: 80}"
+undecided 10.0.1.99 Unassigned tcp/80 "no interface is known to have it"
+blocked 10.0.1.99 To tcp/80 "$GROUP"
+
+pair "The rules of all of an interface's groups add up, and apply within a subnet" "$(tcp_from 80 'CidrIp: 0.0.0.0/0')"
+group Shell V "$(tcp_from 22 'CidrIp: 0.0.0.0/0')"
+add Double Instance "SubnetId: !Ref VA, SecurityGroupIds: [!Ref Guard, !Ref Shell]"
+reaches From Double tcp/80
+reaches From Double tcp/22
+blocked From Double tcp/23 "$GROUP"
+
+pair "An empty list of egress rules keeps the default" "$(all_from 0.0.0.0/0)" "SecurityGroupEgress: []"
+reaches From To tcp/80
+
+pair "The CDK's rule for no egress lets nothing out" "$(all_from 0.0.0.0/0)" \
+    "SecurityGroupEgress: [{IpProtocol: icmp, FromPort: 252, ToPort: 86, CidrIp: 255.255.255.255/32}]"
+holds "from: From, to: To, expect: unreachable"
+
+pair "An ACL needs a rule for the answer to a ping, which is of another type" "$(all_from 0.0.0.0/0)"
+acl VB V
+entry VB in 100 allow 0.0.0.0/0 "Protocol: 1, Icmp: {Type: 8, Code: -1}"
+entry VB out 100 allow 0.0.0.0/0 "Protocol: 1, Icmp: {Type: 8, Code: -1}"
+PING="from: From, to: To, expect: reachable, packet: {ip_protocol: icmp, icmp_type: 8, icmp_code: 0}"
+violated "$PING"
+entry VB out 110 allow 0.0.0.0/0 "Protocol: 1, Icmp: {Type: 0, Code: 0}"
+holds "$PING"
+
+pair "An ACL tests the source coming in and the destination going out, and other protocols have no ports" "$(all_from 0.0.0.0/0)"
+acl VB V
+entry VB in 100 allow 10.0.1.10/32 "Protocol: 50, PortRange: {From: 1, To: 1}"
+entry VB out 100 allow 10.0.1.10/32
+entry VB in 110 allow 10.0.2.10/32
+reaches From To 50
+blocked From To tcp/80 "$ACL"

@@ -145,34 +145,6 @@ reaches 203.0.113.7 Protected tcp/80 --via Appliance
 blocked 203.0.113.7 Protected tcp/22 "$GROUP"
 blocked 198.51.100.7 Protected tcp/80 internet-gateway:INGRESS_RTB_TRAFFIC_REDIRECTION
 
-ipv6_site() {
-    rule "$1"
-    vpc V 10.0.0.0/16
-    add Range VPCCidrBlock "VpcId: !Ref V, AmazonProvidedIpv6CidrBlock: true"
-    subnet VA V 10.0.1.0/24 a "AssignIpv6AddressOnCreation: true,
-        Ipv6CidrBlock: !Select [1, !Cidr [!Select [0, !GetAtt V.Ipv6CidrBlocks], 4, 64]]"
-    group Six V "{IpProtocol: -1, CidrIpv6: '::/0'}" "SecurityGroupEgress: [{IpProtocol: -1, CidrIpv6: '::/0'}]"
-    host Dual VA Six
-}
-
-ipv6_site "IPv6 is not translated, and needs routes and rules of its own"
-internet V
-route VA 0.0.0.0/0 GatewayId VGateway
-group Four V "$(all_from 0.0.0.0/0)"
-host Forgetful VA Four
-blocked 2001:db8::1 Dual tcp/80 "$NO_ROUTE"
-route VA ::/0 GatewayId VGateway
-reaches 2001:db8::1 Dual tcp/80
-reaches Dual 2001:db8::1 tcp/80
-blocked 2001:db8::1 Forgetful tcp/80 "$GROUP"
-undecided Forgetful 2001:db8::1 tcp/80 "default rule for IPv6"
-
-ipv6_site "An egress-only gateway lets connections start from inside only"
-add Egress EgressOnlyInternetGateway "VpcId: !Ref V"
-route VA ::/0 EgressOnlyInternetGatewayId Egress
-reaches Dual 2001:db8::1 tcp/80
-ask 1 2001:db8::1 Dual tcp/80
-
 public_site "A gateway endpoint serves its tables, with TCP only, and is not the internet"
 add Storage VPCEndpoint "VpcId: !Ref V, ServiceName: com.amazonaws.eu-west-1.s3, RouteTableIds: [!Ref VBRoutes]"
 reaches Private Storage tcp/443
@@ -185,3 +157,15 @@ stdout_has "add this table to Storage"
 blocked Storage Private tcp/443 endpoint:VPCE_INTRA_VPC_TRAFFIC
 design "properties: [{from: Private, to: internet, expect: unreachable}]"
 expect 0 check "${inputs[@]}"
+
+public_site "A regional NAT gateway may name its zones by id"
+add Nat NatGateway "VpcId: !Ref V, AvailabilityMode: regional, AvailabilityZoneAddresses: [{AvailabilityZoneId: euw1-az1}]"
+route VB 0.0.0.0/0 NatGatewayId Nat
+undecided Private internet tcp/80 "names of zones"
+
+public_site "An ACL tests the address on the internet, coming in and going out"
+acl VA V
+entry VA in 100 allow 203.0.113.7/32
+entry VA out 100 allow 203.0.113.7/32
+reaches 203.0.113.7 Public tcp/80
+reaches Public 203.0.113.7 tcp/80

@@ -2,113 +2,6 @@
 # shellcheck source=tests/network/aws/rules/stack.sh
 source tests/network/aws/rules/stack.sh
 
-V2=ElasticLoadBalancingV2
-
-# balanced TEXT BALANCER PROTOCOL TARGET_GROUP INGRESS: Client calls Balancer on port 80, and that
-# forwards to port 8080.
-balanced() {
-    rule "$1"
-    site V 0
-    subnet Front V 10.0.3.0/24 a
-    group Backs V "$5"
-    group Fronts V "$(all_from 0.0.0.0/0)"
-    host Client VA VOpen
-    subnet Back V 10.0.4.0/24 a
-    host Server Back Backs "PrivateIpAddress: 10.0.4.10"
-    host Distant VB Backs
-    add Balancer $V2::LoadBalancer "$2"
-    add Targets $V2::TargetGroup "VpcId: !Ref V, Protocol: $3, Port: 8080, $4"
-    add Listener $V2::Listener "LoadBalancerArn: !Ref Balancer, Protocol: $3, Port: 80,
-        DefaultActions: [{Type: forward, TargetGroupArn: !Ref Targets}]"
-}
-
-ALB="Subnets: [!Ref Front], SecurityGroups: [!Ref Fronts]"
-NLB="Type: network, Scheme: internal, Subnets: [!Ref Front]"
-BOTH="Targets: [{Id: !Ref Server}, {Id: !Ref Distant}]"
-FROM_FRONTS=$(tcp_from 8080 'SourceSecurityGroupId: !Ref Fronts')
-
-balanced "An application balancer opens a second connection, to targets in its zones" "$ALB" HTTP "$BOTH" "$FROM_FRONTS"
-internet V
-route Front 0.0.0.0/0 GatewayId VGateway
-reaches internet Balancer tcp/80
-reaches internet Server tcp/80
-stdout_has "targets are healthy"
-reaches Client Server tcp/80
-blocked Client Server tcp/8080 "$GROUP"
-reaches Balancer Server tcp/8080
-blocked Balancer Server tcp/80 "$GROUP"
-blocked Client Balancer tcp/81 load-balancer:ELBV2_LISTENERS_MISMATCH
-blocked internet Distant tcp/80 load-balancer:ELB_INSTALLED_AZ_RESTRICTION
-design "properties: [{from: internet, to: Server, expect: unreachable, direct: true}]"
-expect 0 check "${inputs[@]}"
-
-balanced "An internal balancer has no public address" "$ALB, Scheme: internal" HTTP "$BOTH" "$FROM_FRONTS"
-internet V
-route Front 0.0.0.0/0 GatewayId VGateway
-blocked internet Balancer tcp/80 internet-gateway:IGW_PRIVATE_IP_ASSOCIATION_FOR_INGRESS
-
-balanced "A redirect reaches no target, but a listener's rule may" "$ALB" HTTP "$BOTH" "$FROM_FRONTS"
-add Redirect $V2::Listener "LoadBalancerArn: !Ref Balancer, Protocol: HTTP, Port: 81, DefaultActions: [{Type: redirect}]"
-reaches Client Balancer tcp/81
-ask 1 Client Server tcp/81
-add Rule $V2::ListenerRule "ListenerArn: !Ref Redirect, Actions: [{Type: forward, TargetGroupArn: !Ref Targets}]"
-reaches Client Server tcp/81
-
-balanced "A network balancer keeps the client's address for instances" "$NLB" TCP "$BOTH" "$(tcp_from 8080 'CidrIp: 10.0.1.0/24')"
-reaches Client Server tcp/80 --via Balancer
-host Stranger VB VOpen
-blocked Stranger Server tcp/80 "$GROUP" --via Balancer
-
-balanced "It does not for addresses over TCP" "$NLB" TCP "TargetType: ip, Targets: [{Id: 10.0.4.10}]" \
-    "$(tcp_from 8080 'CidrIp: 10.0.3.0/24')"
-reaches Client Server tcp/80
-
-balanced "It always does over UDP" "$NLB" UDP "TargetType: ip, Targets: [{Id: 10.0.4.10}]" "$(all_from 10.0.3.0/24)"
-blocked Client Server udp/80 "$GROUP" --via Balancer
-
-balanced "A reference to a network balancer's group matches whatever the address" \
-    "$NLB, SecurityGroups: [!Ref Fronts]" TCP "$BOTH" "$FROM_FRONTS"
-reaches Client Server tcp/80
-
-balanced "The reply to a kept address returns through the balancer, whatever the routes" \
-    "Type: network, Subnets: [!Ref Front]" TCP "$BOTH" "$(all_from 0.0.0.0/0)"
-internet V
-route Front 0.0.0.0/0 GatewayId VGateway
-reaches internet Server tcp/80
-
-balanced "A target cannot call itself through a balancer that keeps its address" "$NLB" TCP "$BOTH" "$(all_from 0.0.0.0/0)"
-blocked Server Server tcp/80 load-balancer:ELBV2_SOURCE_ADDRESS_PRESERVATION --via Balancer
-
-balanced "A network balancer stays in its zone unless told otherwise" \
-    "Type: network, Scheme: internal, Subnets: [!Ref Front, !Ref VB],
-     SubnetMappings: [{SubnetId: !Ref Front, PrivateIPv4Address: 10.0.3.9}]" TCP "$BOTH" "$(tcp_from 8080 'CidrIp: 0.0.0.0/0')"
-reaches Client Distant tcp/80
-design "properties: [{from: Client, to: Distant, expect: unreachable, packet: {ip_dst: 10.0.3.9}}]"
-expect 0 check "${inputs[@]}"
-
-balanced "PrivateLink needs no routes, and its targets see the balancer" "$NLB" TCP "$BOTH" "$(all_from 10.0.3.0/24)"
-site C 0
-host Consumer CA COpen
-add Service VPCEndpointService "NetworkLoadBalancerArns: [!Ref Balancer]"
-service="VpcId: !Ref C, VpcEndpointType: Interface, SecurityGroupIds: [!Ref COpen],
-    ServiceName: !Sub 'com.amazonaws.vpce.eu-west-1.\${Service}'"
-add Near VPCEndpoint "$service, SubnetIds: [!Ref CA]"
-add Astray VPCEndpoint "$service, SubnetIds: [!Ref CB]"
-reaches Consumer Server tcp/80 --via Near
-blocked Consumer Near tcp/81 endpoint:PROTOCOL_RESTRICTION
-blocked Consumer Astray tcp/80 endpoint:VPCE_SERVICE_NOT_INSTALLED_IN_AZ
-
-rule "A classic balancer meets the ACL even within its subnet"
-site V 0
-group Backs V "$(tcp_from 8080 'CidrIp: 10.0.1.0/24')"
-host Client VA VOpen
-host Server VA Backs
-add Classic ElasticLoadBalancing::LoadBalancer "Scheme: internal, Subnets: [!Ref VA], SecurityGroups: [!Ref VOpen],
-    Instances: [!Ref Server], Listeners: [{LoadBalancerPort: 80, InstancePort: 8080, Protocol: HTTP}]"
-reaches Client Server tcp/80
-acl VA V
-blocked Client Server tcp/80 network-acl:ELB_ACL_RESTRICTION --via Classic
-
 # steered TEXT KEY TARGET: Client's traffic to Server goes through something in the subnet Box.
 steered() {
     rule "$1"
@@ -184,3 +77,56 @@ reaches Client Server tcp/80
 blocked Client Server tcp/22 "$FIREWALL" --forward-only
 reaches Client Server tcp/23 --forward-only
 blocked Client Server tcp/23 "$FIREWALL"
+
+steered "A Gateway Load Balancer may see only the request, but not only the reply" "VpcEndpointId: !Ref Inspection"
+add Inspection VPCEndpoint "VpcId: !Ref V, VpcEndpointType: GatewayLoadBalancer, SubnetIds: [!Ref Box], ServiceName: x"
+reaches Client Server tcp/80
+blocked Server Client tcp/80 endpoint:NO_PATH
+
+firewall "A firewall makes a packet lose its groups" "$STATEFUL" "$DROP_THEN_PASS"
+back "$ENDPOINT"
+blocked Client Choosy tcp/80 "$GROUP"
+
+firewall "To drop what is established drops UDP too" "$STRICT, StatefulDefaultActions: ['aws:drop_established']" "$DROP_THEN_PASS"
+back "$ENDPOINT"
+blocked Client Server udp/53 "$FIREWALL"
+reaches Client Server tcp/25
+
+firewall "A rule on established flows settles only TCP" "$STATEFUL" "$(suricata 'drop ip any any -> any any (flow:established,to_server; sid:1;)')"
+back "$ENDPOINT"
+blocked Client Server tcp/80 "$FIREWALL"
+undecided Client Server udp/53 established
+
+firewall "A rule for one direction meets the replies of flows that nothing passed" "$STATEFUL" \
+    "$(suricata 'drop tcp 10.0.2.0/24 any -> any any (sid:1;)\npass tcp any any -> any 22 (sid:2;)')"
+back "$ENDPOINT"
+reaches Client Server tcp/22
+blocked Client Server tcp/80 "$FIREWALL"
+
+firewall "Rules may be written as headers" "$STATEFUL" "RulesSource: {StatefulRules: [{Action: REJECT, RuleOptions: [{Keyword: 'sid:1'}],
+    Header: {Protocol: TCP, Source: 10.0.1.0/24, SourcePort: ANY, Destination: ANY, DestinationPort: '22', Direction: FORWARD}}]}"
+back "$ENDPOINT"
+blocked Client Server tcp/22 "$FIREWALL"
+reaches Server Client tcp/22
+
+for list in ALLOWLIST ALERTLIST; do
+    firewall "A domain list leaves TCP unknown, unless it only alerts: $list" "$STATEFUL" \
+        "RulesSource: {RulesSourceList: {GeneratedRulesType: $list, Targets: [.example.com], TargetTypes: [TLS_SNI]}}"
+    back "$ENDPOINT"
+    reaches Client Server udp/53
+    ask "$([ $list = ALERTLIST ] && echo 0 || echo 3)" Client Server tcp/443
+done
+
+for target in "$ENDPOINT" "VpcEndpointId: !Ref Inspection"; do
+    firewall "Between a subnet and its internet gateway, a middlebox knows the replies to an unassigned address" "$STATEFUL" "$DROP_THEN_PASS"
+    add Inspection VPCEndpoint "VpcId: !Ref V, VpcEndpointType: GatewayLoadBalancer, SubnetIds: [!Ref Box], ServiceName: x"
+    internet V
+    add Ip EIP "InstanceId: !Ref Server"
+    route Box 0.0.0.0/0 GatewayId VGateway
+    add EdgeRoutes RouteTable "VpcId: !Ref V"
+    add Edge GatewayRouteTableAssociation "GatewayId: !Ref VGateway, RouteTableId: !Ref EdgeRoutes"
+    add In Route "RouteTableId: !Ref EdgeRoutes, DestinationCidrBlock: 10.0.2.0/24, $target"
+    add Out Route "RouteTableId: !Ref VBRoutes, DestinationCidrBlock: 0.0.0.0/0, $target"
+    reaches Server 203.0.113.7 tcp/80
+    reaches 203.0.113.7 Server tcp/80
+done

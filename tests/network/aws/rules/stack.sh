@@ -107,3 +107,19 @@ undecided() {
 
 export GROUP=security-group:ENI_SG_RULES_MISMATCH ACL=network-acl:SUBNET_ACL_RESTRICTION
 export NO_ROUTE=route-table:NO_ROUTE_TO_DESTINATION
+export V2=ElasticLoadBalancingV2
+
+# attach VPC SUBNETS [PROPERTIES]
+attach() { add "$1Link" TransitGatewayAttachment "TransitGatewayId: !Ref ${4:-Hub}, VpcId: !Ref $1, SubnetIds: [$2], ${3:-}"; }
+associate() { add "$1In" TransitGatewayRouteTableAssociation "TransitGatewayAttachmentId: !Ref $1, TransitGatewayRouteTableId: !Ref $2"; }
+propagate() { add "$1To$2" TransitGatewayRouteTablePropagation "TransitGatewayAttachmentId: !Ref $1, TransitGatewayRouteTableId: !Ref $2"; }
+hub_route() { add "Static$((++serial))" TransitGatewayRoute "TransitGatewayRouteTableId: !Ref $1, DestinationCidrBlock: $2, $3"; }
+export MANUAL="DefaultRouteTableAssociation: disable, DefaultRouteTablePropagation: disable"
+
+# holds PROPERTY, violated PROPERTY: the property is a flow mapping without its braces.
+judge() {
+    echo "properties: [{$2}]" >"$scratch/property.yaml"
+    expect "$1" check "${inputs[@]}" "$scratch/property.yaml"
+}
+holds() { judge 0 "$1"; }
+violated() { judge 1 "$1"; }

@@ -44,13 +44,6 @@ route RA 0.0.0.0/0 NatGatewayId Nat
 route LA 0.0.0.0/0 VpcPeeringConnectionId Peering
 blocked Left 203.0.113.7 tcp/80 peering:PCX_REQUIRES_ADDRESS_IN_VPC_CIDR
 
-# attach VPC SUBNETS [PROPERTIES]
-attach() { add "$1Link" TransitGatewayAttachment "TransitGatewayId: !Ref ${4:-Hub}, VpcId: !Ref $1, SubnetIds: [$2], ${3:-}"; }
-associate() { add "$1In" TransitGatewayRouteTableAssociation "TransitGatewayAttachmentId: !Ref $1, TransitGatewayRouteTableId: !Ref $2"; }
-propagate() { add "$1To$2" TransitGatewayRouteTablePropagation "TransitGatewayAttachmentId: !Ref $1, TransitGatewayRouteTableId: !Ref $2"; }
-hub_route() { add "Static$((++serial))" TransitGatewayRoute "TransitGatewayRouteTableId: !Ref $1, DestinationCidrBlock: $2, $3"; }
-MANUAL="DefaultRouteTableAssociation: disable, DefaultRouteTablePropagation: disable"
-
 hub() {
     two_sites "$1"
     add Hub TransitGateway "${2:-}"
@@ -173,56 +166,116 @@ blocked Left Far tcp/80 "$GROUP"
 inspected "Appliance mode keeps both directions in one zone" enable
 reaches Left Far tcp/80
 
-vpn() {
-    rule "$1"
-    site V 0
-    host Server VA VOpen
-    add Gateway VPNGateway "Type: ipsec.1"
-    add Attachment VPCGatewayAttachment "VpcId: !Ref V, VpnGatewayId: !Ref Gateway"
-    add Propagation VPNGatewayRoutePropagation "VpnGatewayId: !Ref Gateway, RouteTableIds: [!Ref VARoutes]"
-    add Tunnel VPNConnection "Type: ipsec.1, CustomerGatewayId: cgw-1, VpnGatewayId: !Ref Gateway, StaticRoutesOnly: $2"
-}
+two_sites "A peering is not transitive"
+site M 3
+add Near VPCPeeringConnection "VpcId: !Ref L, PeerVpcId: !Ref M"
+add Beyond VPCPeeringConnection "VpcId: !Ref M, PeerVpcId: !Ref R"
+route LA 10.0.0.0/8 VpcPeeringConnectionId Near
+route MA 10.2.0.0/16 VpcPeeringConnectionId Beyond
+blocked Left Right tcp/80 peering:PCX_REQUIRES_ADDRESS_IN_VPC_CIDR --forward-only
 
-# office END BLOCK: links a site at 192.168.0.0/16, which announces BLOCK.
-office() {
-    design "networks: [{id: office, interfaces: [lan, wan], policies: [{steps: [{routes: {192.168.0.0/16: lan, 0.0.0.0/0: wan}}]}]}]
-links: [{endpoints: ['office:wan', $1], announces: $2}]
-properties:
-  - {from: 'office:lan', to: Server, expect: reachable, packet: {ip_src: 192.168.1.0/24, dst_port: 80}}
-  - {from: Server, to: 'office:lan', expect: reachable, packet: {ip_dst: 192.168.1.0/24, dst_port: 80}}"
-}
+two_sites "A peer's interface endpoints are within reach, but not its gateway endpoints or its resolver"
+peer
+route LA 0.0.0.0/0 VpcPeeringConnectionId Peering
+route RA 10.1.0.0/16 VpcPeeringConnectionId Peering
+add Queue VPCEndpoint "VpcId: !Ref R, VpcEndpointType: Interface, ServiceName: x, SubnetIds: [!Ref RA], SecurityGroupIds: [!Ref ROpen]"
+add Storage VPCEndpoint "VpcId: !Ref R, ServiceName: com.amazonaws.eu-west-1.s3, RouteTableIds: [!Ref RARoutes]"
+reaches Left Queue tcp/443
+ask 1 Left Storage tcp/443
+ask 1 Left 10.2.0.2 udp/53
 
-vpn "A VPN gateway forwards only to the prefixes that it knows" true
-add Known VPNConnectionRoute "VpnConnectionId: !Ref Tunnel, DestinationCidrBlock: 192.168.0.0/16"
-route VA 172.16.0.0/12 GatewayId Gateway
-reaches Server 192.168.1.1 tcp/80
-reaches Gateway Server tcp/80
-blocked Server 172.16.0.1 tcp/80 vpn-gateway:NO_ROUTE_TO_DESTINATION
+two_sites "VPCs that share any range cannot be peered"
+peer
+route RA 10.1.0.0/16 VpcPeeringConnectionId Peering
+add LMore VPCCidrBlock "VpcId: !Ref L, CidrBlock: 100.64.0.0/16"
+add RMore VPCCidrBlock "VpcId: !Ref R, CidrBlock: 100.64.0.0/20"
+blocked Left Right tcp/80 peering:BAD_STATE
 
-vpn "Routes learnt by BGP are unknown until a link announces them, and never beat the local route" false
-host Neighbour VB VOpen
-undecided Server 192.168.1.1 tcp/80 announces
-reaches Server Neighbour tcp/80
-design "properties: [{from: Server, to: internet, expect: unreachable}]"
-expect 3 check "${inputs[@]}"
-inputs=("$stack")
-office Gateway "[192.168.0.0/16, 10.0.2.0/24]"
-expect 0 check "${inputs[@]}"
-reaches Server Neighbour tcp/80
+two_sites "A reply follows the routes even into the wrong peer"
+peer
+site Twin 1
+add Wrong VPCPeeringConnection "VpcId: !Ref R, PeerVpcId: !Ref Twin"
+route RA 10.1.0.0/16 VpcPeeringConnectionId Wrong
+reaches Left Right tcp/80 --forward-only
+blocked Left Right tcp/80 peering:PCX_REQUIRES_ADDRESS_IN_VPC_CIDR
 
-vpn "A site that does not announce a range gets no replies to it" false
-office Tunnel 192.168.2.0/24
-expect 1 check "${inputs[@]}" --format json
-json_is '[.results[] | .blockers[].fix]' \
-    '["announce 192.168.1.0/24 to Gateway, which propagates it here","announce 192.168.1.0/24 to Gateway, which propagates it here"]'
+hub "Outbound references do not cross a transit gateway" "SecurityGroupReferencingSupport: enable"
+group Picky L "" "SecurityGroupEgress: [$(tcp_from 80 'DestinationSecurityGroupId: !Ref ROpen')]"
+host Careful LA Picky
+blocked Careful Right tcp/80 "$GROUP"
 
-rule "A VPN is an attachment of its transit gateway"
-site V 0
-host Server VA VOpen
+for side in L R; do
+    hub "Either attachment may turn references off: $side" "SecurityGroupReferencingSupport: enable"
+    sed -i "/${side}Link:/s/}}\$/Options: {SecurityGroupReferencingSupport: disable}}}/" "$stack"
+    blocked Left Choosy tcp/80 "$GROUP"
+done
+
+hub "References over a transit gateway fail in one zone" "SecurityGroupReferencingSupport: enable"
+sed -i 's/AvailabilityZone: eu-west-1a/AvailabilityZoneId: use1-az3/' "$stack"
+reaches Left Right tcp/80
+blocked Left Choosy tcp/80 "$GROUP"
+
+hub "A transit gateway propagates every range of a VPC"
+add More VPCCidrBlock "VpcId: !Ref R, CidrBlock: 10.9.0.0/16"
+subnet Annex R 10.9.1.0/24
+route Annex 10.0.0.0/8 TransitGatewayId Hub
+host Added Annex ROpen
+reaches Left Added tcp/80
+
+hub "Of two VPCs that overlap, it is not known which is propagated"
+site Twin 2
+attach Twin "!Ref TwinA"
+undecided Left Right tcp/80 "attached first"
+
+two_sites "A private NAT gateway hides a range from a transit gateway"
 add Hub TransitGateway
-attach V "!Ref VA"
-route VA 192.168.0.0/16 TransitGatewayId Hub
-add Tunnel VPNConnection "Type: ipsec.1, CustomerGatewayId: cgw-1, TransitGatewayId: !Ref Hub"
-undecided Server 192.168.1.1 tcp/80 announces
-office Tunnel 192.168.0.0/16
-expect 0 check "${inputs[@]}"
+add More VPCCidrBlock "VpcId: !Ref L, CidrBlock: 100.64.0.0/16"
+subnet Hidden L 100.64.1.0/24
+host Inside Hidden LOpen
+add Nat NatGateway "SubnetId: !Ref LA, ConnectivityType: private"
+attach L "!Ref LA"
+attach R "!Ref RA"
+route Hidden 10.2.0.0/16 NatGatewayId Nat
+route LA 10.2.0.0/16 TransitGatewayId Hub
+route RA 10.1.0.0/16 TransitGatewayId Hub
+reaches Inside Right tcp/80 --via Nat
+ask 1 Right Inside tcp/80
+
+# balanced_inspection TEXT MODE CROSS_ZONE: the same, with a Gateway Load Balancer for the appliances.
+balanced_inspection() {
+    inspected "$1" "$2"
+    add Balancer $V2::LoadBalancer "Type: gateway, Subnets: [!Ref BoxA, !Ref BoxB],
+        LoadBalancerAttributes: [{Key: load_balancing.cross_zone.enabled, Value: $3}]"
+    add Service VPCEndpointService "GatewayLoadBalancerArns: [!Ref Balancer]"
+    for zone in A B; do
+        add Endpoint$zone VPCEndpoint "VpcId: !Ref I, VpcEndpointType: GatewayLoadBalancer, SubnetIds: [!Ref Box$zone],
+            ServiceName: !Sub 'com.amazonaws.vpce.eu-west-1.\${Service}'"
+    done
+    sed -i 's/InstanceId: !Ref Appliance/VpcEndpointId: !Ref Endpoint/' "$stack"
+}
+
+balanced_inspection "A Gateway Load Balancer drops a reply in a zone that did not see the request" disable false
+reaches Left Right tcp/80
+blocked Left Far tcp/80 endpoint:NO_PATH
+balanced_inspection "Across zones it may not" disable true
+undecided Left Far tcp/80 "appliance mode"
+balanced_inspection "Appliance mode mends that" enable false
+reaches Left Far tcp/80
+
+# two_endpoints TEXT MODE: the same, with a firewall whose endpoints are picked by their index.
+two_endpoints() {
+    inspected "$1" "$2"
+    add Firewall NetworkFirewall::Firewall "VpcId: !Ref I, FirewallPolicyArn: !Ref Policy, SubnetMappings: [{SubnetId: !Ref BoxA}, {SubnetId: !Ref BoxB}]"
+    add Policy NetworkFirewall::FirewallPolicy "FirewallPolicy: {StatelessDefaultActions: ['aws:forward_to_sfe']}"
+    local endpoint="VpcEndpointId: !Select [1, !Split [':', !Select [N, !GetAtt Firewall.EndpointIds]]]"
+    sed -i "s/InstanceId: !Ref ApplianceA/${endpoint/N/0}/; s/InstanceId: !Ref ApplianceB/${endpoint/N/1}/" "$stack"
+}
+
+two_endpoints "Two items of a firewall's EndpointIds are two endpoints" disable
+reaches Left Right tcp/80
+blocked Left Far tcp/80 route-table:MORE_SPECIFIC_ROUTE
+stdout_has "turn appliance mode on"
+two_endpoints "Either may be in either subnet" enable
+reaches Left Far tcp/80
+acl BoxB I
+undecided Left Right tcp/80 "which"

@@ -104,3 +104,14 @@ for value in "VpcId: !Ref L," "TransitGatewayId: !Ref Hub," "SubnetIds: \[!Ref R
     grep -q Oracle.Answer "$stack" || fail "nothing was replaced"
     "$CANREACH" check "${inputs[@]}" >"$scratch/stdout" || [ $? = 3 ] || fail "it is violated"
 done
+
+rule "A private address may send from a peer that is not in the input"
+site V 0
+group Closed V
+host Server VA VOpen
+host Shut VA Closed
+add Peering VPCPeeringConnection "VpcId: !Ref V, PeerVpcId: vpc-0abc"
+route VA 172.16.0.0/16 VpcPeeringConnectionId Peering
+undecided 172.16.0.9 Server tcp/80 vpc-0abc
+blocked 172.16.0.9 Shut tcp/80 "$GROUP"
+ask 1 192.168.0.9 Server tcp/80

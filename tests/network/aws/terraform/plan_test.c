@@ -99,7 +99,7 @@ static void types_become_records(void **state)
             "source=aws_instance.app[0] destination=aws_instance.app[1] protocol=6 from_port=80\n",
             "[maybe: aws_vpc_peering_connection.pending is not accepted"));
     assert_int_equal(occurrences(text, "[maybe"), 1);
-    assert_null(strstr(text, "job[\"outside\"]"));
+    assert_non_null(strstr(text, "mode=outside"));
     assert_null(strstr(text, "not_for_any_output"));
 }
 

@@ -18,6 +18,8 @@ static void put_balancer(struct tf_draft *balancer)
                      hcl_unknown(balancer->arena, tf_root_of(balancer->instance)->advice),
                      "subnet_mapping");
     tf_put_choice(balancer, "ip_address_type", AWS_ASSIGNS_IPV6, "ipv4", "false", "true");
+    tf_put_choice(balancer, "ip_address_type", AWS_PUBLIC, "dualstack-without-public-ipv4", "false",
+                  NULL);
     /* An application balancer always crosses zones, whatever this says. */
     if (!tf_says(balancer, "load_balancer_type", "application"))
         tf_put_path(balancer, "enable_cross_zone_load_balancing", AWS_CROSS_ZONE);
@@ -73,10 +75,22 @@ static void put_listener(struct tf_draft *listener)
 static void put_rule(struct tf_draft *rule)
 {
     put_actions(rule, "action");
+    /* Until AWS has given it a priority, it may come before or after any other. */
+    if (!tf_put_own(rule, "priority", AWS_NUMBER))
+        tf_put_doubt(rule, AWS_NUMBER, "has no priority yet; give it one");
+    tf_put_path(rule, "condition.source_ip.values", AWS_CIDR);
+    static const char *const others[] = {"condition.host_header", "condition.http_header",
+                                         "condition.http_request_method", "condition.path_pattern",
+                                         "condition.query_string"};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        if (tf_has(rule, others[i]))
+            aws_put(&rule->draft, AWS_OPTION, "request", NO_SPAN);
 }
 
 static void put_target_group(struct tf_draft *group)
 {
+    if (tf_says(group, "ip_address_type", "ipv6"))
+        aws_put_truth(&group->draft, AWS_ASSIGNS_IPV6, true);
     put_port(group);
     if (!tf_says(group, "load_balancing_cross_zone_enabled", "use_load_balancer_configuration"))
         tf_put_path(group, "load_balancing_cross_zone_enabled", AWS_CROSS_ZONE);

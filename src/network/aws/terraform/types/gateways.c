@@ -194,7 +194,8 @@ static void put_service(struct tf_draft *service)
 #define VPC_ATTACHMENT_FIELDS                                                              \
     FIELDS({"=vpc", AWS_TYPE}, {"transit_gateway_id", AWS_PARENT}, {"vpc_id", AWS_IN_VPC}, \
            {"subnet_ids", AWS_IN_SUBNET}, {"appliance_mode_support", AWS_APPLIANCE_MODE},  \
-           {"security_group_referencing_support", AWS_GROUP_REFERENCES})
+           {"security_group_referencing_support", AWS_GROUP_REFERENCES},                   \
+           {"ipv6_support", AWS_ASSIGNS_IPV6})
 #define TRANSIT_PEERING_FIELDS                                         \
     FIELDS({"=peering", AWS_TYPE}, {"transit_gateway_id", AWS_PARENT}, \
            {"peer_transit_gateway_id", AWS_PEER})

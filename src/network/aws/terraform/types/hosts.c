@@ -179,6 +179,12 @@ static void put_service(struct tf_draft *service)
 static void put_cluster(struct tf_draft *cluster)
 {
     tf_put_own(cluster, "vpc_config.cluster_security_group_id", AWS_DEFAULT_GROUP);
+    static const char open[] = "vpc_config.endpoint_public_access";
+    if (tf_has(cluster, open) && !tf_text(cluster, open))
+        tf_put_doubt(cluster, AWS_CIDR, "may or may not have a public endpoint");
+    else if (!tf_says(cluster, open, "false") &&
+             !tf_put_path(cluster, "vpc_config.public_access_cidrs", AWS_CIDR))
+        aws_put(&cluster->draft, AWS_CIDR, "0.0.0.0/0", NO_SPAN);
 }
 
 static void put_cluster_group(struct tf_draft *nodes)
@@ -212,10 +218,17 @@ static void put_node_group(struct tf_draft *nodes)
     tf_end(&rule);
 }
 
-static bool is_in_vpc(struct tf_instance *instance)
+static void put_function(struct tf_draft *function)
 {
-    struct tf_draft view = tf_view(instance);
-    return tf_has(&view, "vpc_config.subnet_ids") || tf_has(&view, "vpc_options.subnet_ids");
+    if (!tf_has(function, "vpc_config.subnet_ids"))
+        aws_put(&function->draft, AWS_MODE, "outside", NO_SPAN);
+}
+
+static void put_domain(struct tf_draft *domain)
+{
+    tf_put_choice(domain, "ip_address_type", AWS_ASSIGNS_IPV6, "ipv4", NULL, "true");
+    if (!tf_has(domain, "vpc_options.subnet_ids"))
+        tf_put(domain, FIELDS({"=outside", AWS_MODE}, {"=0.0.0.0/0", AWS_CIDR}));
 }
 
 /* A cluster is called at the addresses of its instances. */
@@ -241,11 +254,6 @@ static void put_option_groups(struct tf_draft *database)
     database->instance = tf_named_at(database, "option_group_name", "aws_db_option_group") ?: own;
     tf_put_path(database, "option.vpc_security_group_memberships", AWS_IN_GROUP);
     database->instance = own;
-}
-
-static void put_domain(struct tf_draft *domain)
-{
-    tf_put_choice(domain, "ip_address_type", AWS_ASSIGNS_IPV6, "ipv4", NULL, "true");
 }
 
 static void put_database(struct tf_draft *database)
@@ -317,12 +325,12 @@ const struct tf_type tf_host_types[] = {
      FIELDS({"=lambda", AWS_TYPE}, {"vpc_config.subnet_ids", AWS_IN_SUBNET},
             {"vpc_config.security_group_ids", AWS_IN_GROUP},
             {"vpc_config.ipv6_allowed_for_dual_stack", AWS_ASSIGNS_IPV6}, {"=false", AWS_PUBLIC}),
-     NULL, is_in_vpc, "function_name", true},
+     put_function, NULL, "function_name", true},
     {"aws_opensearch_domain aws_elasticsearch_domain", AWS_HOST,
      FIELDS({"=opensearch", AWS_TYPE}, {"vpc_options.subnet_ids", AWS_IN_SUBNET},
             {"vpc_options.security_group_ids", AWS_IN_GROUP}, {"=false", AWS_PUBLIC},
             {"domain_name", AWS_NAME}, {"endpoint", AWS_NAME}),
-     put_domain, is_in_vpc},
+     put_domain},
     {"aws_efs_mount_target", AWS_HOST,
      FIELDS({"=efs", AWS_TYPE}, {"subnet_id", AWS_IN_SUBNET}, {"security_groups", AWS_IN_GROUP},
             {"ip_address", AWS_ADDRESS}, {"ipv6_address", AWS_ADDRESS}, {"=false", AWS_PUBLIC})},
