@@ -123,6 +123,14 @@ static void explain_no_call(const struct member *sender, const struct member *re
     account->fix = shares_family ? NULL : "give both an address of the same family";
 }
 
-const struct part_class aws_part_class = {
-    describe,   follow,    repair, explain,  crosses,
-    aws_select, aws_names, attach, aws_draw, .blur = crowd_owner, .explain_no_call = explain_no_call};
+const struct part_class aws_part_class = {describe,
+                                          follow,
+                                          repair,
+                                          explain,
+                                          crosses,
+                                          aws_select,
+                                          aws_names,
+                                          attach,
+                                          aws_draw,
+                                          .blur = crowd_owner,
+                                          .explain_no_call = explain_no_call};

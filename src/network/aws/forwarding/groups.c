@@ -412,7 +412,7 @@ static void follow_admit(const struct spot *spot, uint32_t exit, struct move *mo
 static void repair_admit(const struct spot *spot, uint32_t exit, struct repairs *repairs)
 {
     /* Past routes that are not known, no reply could be shown. */
- if (exit == EXIT_DROP && admitting_groups(spot) && !(spot->port.number & BY_UNSEEN_ROUTES))
+    if (exit == EXIT_DROP && admitting_groups(spot) && !(spot->port.number & BY_UNSEEN_ROUTES))
         repair_to(repairs, COST_EDIT, after_admit(spot));
 }
 

@@ -154,7 +154,8 @@ static const struct routing *routing_at(const struct spot *spot)
         struct routing routing = {gateway->estate};
         routing_add_remote(&routing, (struct route){.target = gateway}, gateway, true, owner);
         add_learnt(&routing, gateway);
- VEC_EACH (route, &routing.routes) route->target = connection_of(route, gateway);
+        VEC_EACH (route, &routing.routes)
+            route->target = connection_of(route, gateway);
         *memo = (void *)routing_finish(&routing);
     }
     return *memo;
