@@ -39,7 +39,7 @@ static void add_starts(struct screen *screen, packet_set *tried, struct port por
     for (enum family family = FAMILY_V4; *tried && family <= FAMILY_V6; family++) {
         packet_set packets =
             packets_and(graph->space, *tried, packets_of_family(graph->space, family));
-        context.family = (uint16_t)family;
+        context.family = context.entered = (uint8_t)family;
         if (!packets)
             continue;
         vec_push(NULL, &screen->tried, tried);
