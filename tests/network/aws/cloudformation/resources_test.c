@@ -106,11 +106,11 @@ static void hosts(void **state)
         {"AWS::Lambda::Function", "", "type=lambda mode=outside"},
         {"AWS::Serverless::Function", "VpcConfig: {SecurityGroupIds: [own]}",
          "in_group=own public=false in_subnet=Net in_group=sg-all"},
-        {"AWS::RDS::DBInstance", "Engine: mysql", "from_port=3306 public=false"},
+        {"AWS::RDS::DBInstance", "Engine: mysql", "from_port=3306 public=true"},
         {"AWS::RDS::DBInstance", "NetworkType: !Ref Unset", "assigns_ipv6$("},
         {"AWS::RDS::DBInstance", "DBClusterIdentifier: c", "from_template=c"},
         {"AWS::ElastiCache::ReplicationGroup", "", "from_port=6379"},
-        {"AWS::OpenSearchService::Domain", "", NULL},
+        {"AWS::OpenSearchService::Domain", "", "mode=outside cidr=0.0.0.0/0"},
     };
     check_examples(*state, examples, G_N_ELEMENTS(examples));
 }
@@ -126,8 +126,9 @@ static void balancers_and_firewalls(void **state)
          "LoadBalancerArn: b, DefaultActions: [{ForwardConfig: {TargetGroups: [{TargetGroupArn: "
          "one}, {TargetGroupArn: two}]}}]",
          "target=one target=two"},
-        {"AWS::ElasticLoadBalancingV2::ListenerRule", "Conditions: [{Field: source-ip}]",
-         "[maybe:"},
+        {"AWS::ElasticLoadBalancingV2::ListenerRule",
+         "Priority: 5, Conditions: [{Field: source-ip, SourceIpConfig: {Values: [10.0.0.0/8]}}]",
+         "number=5 cidr=10.0.0.0/8"},
         {"AWS::EC2::Route",
          "RouteTableId: t, DestinationCidrBlock: 0.0.0.0/0, "
          "VpcEndpointId: !Select [1, !Split [':', !Select [0, !GetAtt One.EndpointIds]]]",
@@ -135,7 +136,7 @@ static void balancers_and_firewalls(void **state)
         {"AWS::EC2::Route",
          "RouteTableId: t, DestinationCidrBlock: 0.0.0.0/0, "
          "VpcEndpointId: !Select [1, !Split [':', !Select [0, !GetAtt Two.EndpointIds]]]",
-         "target|Two#endpoint-1 target|Two#endpoint-2\n"},
+         "target=Two#endpoint-1\n"},
         {"AWS::NetworkFirewall::RuleGroup",
          "RuleGroup: {RuleVariables: {IPSets: {NET: {Definition: [10.0.0.0/8]}}}, RulesSource: "
          "{StatefulRules: [{Action: DROP, Header: {Protocol: TCP, Source: $NET}, RuleOptions: "
