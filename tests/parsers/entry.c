@@ -2,6 +2,7 @@
 #include "parsers/parsers.h"
 
 #include <glib.h>
+#include <string.h>
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -19,6 +20,8 @@ int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    chosen->try(data, size);
+    /* Fuzzers copy the words that check_outcome looks for into names. */
+    if (!memmem(data, size, "internal error", strlen("internal error")))
+        chosen->try(data, size);
     return 0;
 }

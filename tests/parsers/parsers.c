@@ -9,9 +9,17 @@
 #include <unistd.h>
 
 const struct parser parsers[] = {
-    {"aiger", try_model},    {"btor2", try_model},  {"cloudformation", try_network},
-    {"design", try_network}, {"dump", try_network}, {"hcl", try_hcl},
-    {"plan", try_network},   {"smv", try_model},    {0},
+    {"aiger", try_model},
+    {"btor2", try_model},
+    {"cloudformation", try_network},
+    {"design", try_network},
+    {"dump", try_network},
+    {"hcl", try_hcl},
+    {"plan", try_network},
+    {"smv", try_model},
+    {"snapshot", try_snapshot},
+    {"witness", try_witness},
+    {0},
 };
 
 void require(bool kept, const char *promise, const char *text)

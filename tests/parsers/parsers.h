@@ -12,7 +12,7 @@ typedef bool harness(const uint8_t *data, size_t size);
 
 /* The network readers and the model readers each tell formats apart by content, so their parsers
  * differ only in their seeds. */
-harness try_network, try_model, try_hcl;
+harness try_network, try_model, try_hcl, try_witness, try_snapshot;
 
 struct parser {
     const char *name;
