@@ -39,7 +39,12 @@ CANREACH_API void canreach_set_progress(struct canreach *context,
                                         void (*report)(const char *line, void *data), void *data);
 /* Ends the running question as if a limit were reached. Safe from any thread or signal handler. */
 CANREACH_API void canreach_cancel(struct canreach *context);
+/* Says which limit has been reached, as a clause, or returns NULL. Safe from any thread. */
+CANREACH_API const char *canreach_limit_reached(struct canreach *context);
 
+/* One `unknown` for a network command or "prove", for a caller that has stopped waiting for it. */
+CANREACH_API struct canreach_results *canreach_results_unknown(const char *command,
+                                                               const char *reason);
 CANREACH_API void canreach_results_free(struct canreach_results *results);
 /* 0: good answers. 1: a bad answer. 3: something is undecided, and nothing is bad. */
 CANREACH_API int canreach_results_status(const struct canreach_results *results);

@@ -17,6 +17,8 @@ struct canreach {
 /* Ends a public call: moves any errors in `diags` to the context. Returns true if there were
  * none. */
 bool api_finish(struct canreach *context, struct diags *diags);
+/* Adds the result of a question that a limit kept from being asked. */
+void api_add_unknown(struct results *results, const char *headline, const char *reason);
 
 static inline struct canreach_results *api_export(struct results *results)
 {

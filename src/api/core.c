@@ -1,5 +1,7 @@
 #include "api/context.h"
 #include "report/report.h"
+#include "result/model.h"
+#include "result/network.h"
 
 const char *canreach_version(void)
 {
@@ -63,6 +65,34 @@ void canreach_set_progress(struct canreach *context, void (*report)(const char *
 void canreach_cancel(struct canreach *context)
 {
     budget_cancel(&context->budget);
+}
+
+const char *canreach_limit_reached(struct canreach *context)
+{
+    return budget_spent_quietly(&context->budget) ? budget_reason(&context->budget) : NULL;
+}
+
+void api_add_unknown(struct results *results, const char *headline, const char *reason)
+{
+    struct result *result = results_add(results);
+    if (results->subject == SUBJECT_MODEL) {
+        result->id = "model";
+        result->model = ARENA_NEW(results->arena, struct model_evidence);
+    } else {
+        result->network = ARENA_NEW(results->arena, struct network_evidence);
+    }
+    result->verdict = VERDICT_UNKNOWN;
+    result->headline = headline;
+    vec_push(results->arena, &result->unknowns, arena_strdup(results->arena, reason));
+}
+
+struct canreach_results *canreach_results_unknown(const char *command, const char *reason)
+{
+    struct results *results =
+        results_new(NULL, g_str_equal(command, "prove") ? SUBJECT_MODEL : SUBJECT_NETWORK);
+    results->command = arena_strdup(results->arena, command);
+    api_add_unknown(results, "The work was cut off.", reason);
+    return api_export(results);
 }
 
 void canreach_results_free(struct canreach_results *results)

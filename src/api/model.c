@@ -16,7 +16,10 @@ struct canreach_model *canreach_model_load(struct canreach *context, const char 
     struct arena *arena = arena_new();
     struct canreach_model *loaded = ARENA_NEW(arena, struct canreach_model);
     loaded->diags = diags_new(arena);
+    loaded->diags->sources->budget = &context->budget;
     const struct source *source = source_read(loaded->diags, path);
+    if (!source && !loaded->diags->error_count) /* the budget is spent, so it will be unread */
+        source = source_from_text(loaded->diags, path, "", 0);
     if (source)
         loaded->model = model_from_source(loaded->diags, source, &context->budget);
     if (api_finish(context, loaded->diags))

@@ -14,6 +14,7 @@ struct reading api_reading(struct canreach *context, const struct canreach_input
     struct arena *arena = arena_new();
     struct reading reading = {arena, diags_new(arena), &context->budget,
                               .region = arena_strdup(arena, inputs->region)};
+    reading.diags->sources->budget = reading.budget;
     for (const char *const *parameter = inputs->parameters; parameter && *parameter; parameter++) {
         if (!strchr(*parameter, '='))
             diag_error(reading.diags, NO_SPAN, "a parameter is written NAME=VALUE");
@@ -56,13 +57,9 @@ struct results *api_network_begin(struct canreach_network *network, const char *
     struct results *results = results_new(command, SUBJECT_NETWORK);
     if (!network->graph)
         network->graph = graph_new(&network->context->budget);
-    if (network->network)
-        return results;
-    struct result *result = results_add(results);
-    result->network = ARENA_NEW(results->arena, struct network_evidence);
-    result->verdict = VERDICT_UNKNOWN;
-    result->headline = "The inputs were not read to the end.";
-    vec_push(results->arena, &result->unknowns, budget_reason(&network->context->budget));
+    if (!network->network)
+        api_add_unknown(results, "The inputs were not read to the end.",
+                        budget_reason(&network->context->budget));
     return results;
 }
 
@@ -164,6 +161,13 @@ struct canreach_results *canreach_check(struct canreach_network *network, const 
     if (!questions->count)
         diag_error(network->reading.diags, NO_SPAN,
                    "nothing to check: the inputs state no properties");
+    /* Without its baseline, an accepted violation would look new. */
+    if (baseline && !judging.baseline && network->context->budget.stop) {
+        diags_clear(network->reading.diags);
+        api_add_unknown(results, "The baseline was not read to the end.",
+                        budget_reason(network->reading.budget));
+        return api_network_end(network, results);
+    }
     bool ready = !network->reading.diags->error_count;
     for (uint32_t i = 0; ready && i < questions->count; i++) {
         budget_progress(network->reading.budget, "%u of %u properties", i, questions->count);

@@ -40,6 +40,26 @@ double budget_elapsed(const struct budget *budget)
     return now() - budget->started;
 }
 
+static bool check_limits(struct budget *budget, double elapsed)
+{
+    enum budget_stop stop = BUDGET_RUNNING, running = BUDGET_RUNNING;
+    if (budget->seconds > 0 && elapsed >= budget->seconds) {
+        stop = BUDGET_TIME;
+    } else if (budget->bytes && elapsed >= budget->next_memory_check) {
+        budget->next_memory_check = elapsed + memory_check_seconds;
+        if (resident_bytes() > budget->bytes)
+            stop = BUDGET_MEMORY;
+    }
+    if (stop != BUDGET_RUNNING)
+        atomic_compare_exchange_strong(&budget->stop, &running, stop);
+    return budget->stop != BUDGET_RUNNING;
+}
+
+bool budget_spent_quietly(struct budget *budget)
+{
+    return check_limits(budget, budget_elapsed(budget));
+}
+
 bool budget_spent(struct budget *budget)
 {
     if (budget->stop != BUDGET_RUNNING)
@@ -52,14 +72,7 @@ bool budget_spent(struct budget *budget)
         budget_progress(budget, "working for %.0f s", elapsed);
         budget->has_status = false;
     }
-    if (budget->seconds > 0 && elapsed >= budget->seconds) {
-        budget->stop = BUDGET_TIME;
-    } else if (budget->bytes && elapsed >= budget->next_memory_check) {
-        budget->next_memory_check = elapsed + memory_check_seconds;
-        if (resident_bytes() > budget->bytes)
-            budget->stop = BUDGET_MEMORY;
-    }
-    return budget->stop != BUDGET_RUNNING;
+    return check_limits(budget, elapsed);
 }
 
 void budget_cancel(struct budget *budget)

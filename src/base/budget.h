@@ -28,6 +28,8 @@ struct budget {
 void budget_start(struct budget *budget);
 /* Costs a few nanoseconds. Once true, stays true until the next start. */
 bool budget_spent(struct budget *budget);
+/* The same, but reports no progress. */
+bool budget_spent_quietly(struct budget *budget);
 /* Safe in a signal handler. */
 void budget_cancel(struct budget *budget);
 /* Says why it is spent, as a clause: "the time limit was reached". */

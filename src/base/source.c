@@ -6,11 +6,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static const size_t max_file_size = (size_t)1 << 30;
 
 static void release_text(void *data)
 {
@@ -55,25 +54,41 @@ struct source *source_from_text(struct diags *diags, const char *path, const cha
     return add_source(diags, path, memcpy(g_malloc(size + SOURCE_PADDING), text, size), size);
 }
 
+/* Like read, but waits for a pipe only while the budget lasts. */
+static ssize_t read_some(int fd, bool may_stall, struct budget *budget, char *bytes, size_t size)
+{
+    enum { MOST_AT_ONCE = 1 << 24, WAIT_MILLISECONDS = 50 };
+    while (!budget || !budget_spent(budget)) {
+        if (may_stall && poll(&(struct pollfd){fd, POLLIN}, 1, WAIT_MILLISECONDS) <= 0)
+            continue;
+        ssize_t got = read(fd, bytes, MIN(size, MOST_AT_ONCE));
+        if (got >= 0 || (errno != EINTR && errno != EAGAIN))
+            return got;
+    }
+    errno = ECANCELED;
+    return -1;
+}
+
 /* Reads to the end, since a pipe has no size. Returns NULL and sets errno on failure. */
-static char *read_all(int fd, size_t *size)
+static char *read_all(int fd, struct budget *budget, size_t *size)
 {
     struct stat status;
     if (fstat(fd, &status) != 0)
         return NULL;
+    if (status.st_size > SOURCE_MAX_SIZE)
+        return errno = EFBIG, NULL;
     size_t capacity = (size_t)status.st_size + 1;
-    char *bytes = NULL;
-    for (*size = 0; capacity <= max_file_size; capacity = capacity * 2 + 65536) {
-        bytes = bytes ? g_realloc(bytes, capacity + SOURCE_PADDING)
-                      : pages_alloc(capacity + SOURCE_PADDING);
-        while (*size < capacity) {
-            ssize_t got = read(fd, bytes + *size, capacity - *size);
-            if (got == 0)
-                return bytes;
-            if (got < 0 && errno != EINTR)
-                return g_free(bytes), NULL;
-            *size += (size_t)MAX(got, 0);
+    char *bytes = pages_alloc(capacity + SOURCE_PADDING);
+    for (*size = 0; *size <= SOURCE_MAX_SIZE;) {
+        if (*size == capacity) {
+            capacity = MIN(capacity * 2 + 65536, (size_t)SOURCE_MAX_SIZE + 1);
+            bytes = g_realloc(bytes, capacity + SOURCE_PADDING);
         }
+        ssize_t got =
+            read_some(fd, !S_ISREG(status.st_mode), budget, bytes + *size, capacity - *size);
+        if (got <= 0)
+            return got ? g_free(bytes), NULL : bytes;
+        *size += (size_t)got;
     }
     g_free(bytes);
     errno = EFBIG;
@@ -91,10 +106,11 @@ struct source *source_read(struct diags *diags, const char *path)
         if (kept->is_kept && strcmp(kept->path, name) == 0)
             return source_from_text(diags, name, kept->text, kept->size);
     }
-    int fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    /* Otherwise opening a named pipe would wait for its writer. */
+    int fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     size_t size;
-    char *bytes = fd < 0 ? NULL : read_all(fd, &size);
-    if (!bytes)
+    char *bytes = fd < 0 ? NULL : read_all(fd, diags->sources->budget, &size);
+    if (!bytes && errno != ECANCELED)
         diag_error(diags, NO_SPAN, "cannot read %s: %s", path,
                    errno == EFBIG ? "it exceeds the limit of 1 GiB a file" : g_strerror(errno));
     if (fd >= 0)

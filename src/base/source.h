@@ -5,6 +5,7 @@
 #ifndef BASE_SOURCE_H
 #define BASE_SOURCE_H
 
+#include "base/budget.h"
 #include "base/vec.h"
 
 #include <stdbool.h>
@@ -14,6 +15,7 @@ enum { NO_SPAN = 0 };
 
 /* Zero bytes that follow a source's text, so that parsers may read ahead. */
 enum { SOURCE_PADDING = 64 };
+enum { SOURCE_MAX_SIZE = 1 << 30 };
 
 struct source {
     const char *path; /* as the user gave it */
@@ -34,12 +36,14 @@ struct place {
 struct sources {
     struct arena *arena;
     VEC(struct source *) files;
-    bool rereads; /* inputs may be read twice, so what came from a pipe is kept */
+    bool rereads;          /* inputs may be read twice, so what came from a pipe is kept */
+    struct budget *budget; /* ends a read that is long or stalled; or NULL */
 };
 
 struct diags;
 
-/* Reads a file, or standard input for "-". Returns NULL after reporting an error. */
+/* Reads a file, or standard input for "-". Returns NULL after reporting an error, or with none
+ * once the sources' budget is spent. */
 struct source *source_read(struct diags *diags, const char *path);
 /* Like source_read, for text that is already in memory. Copies it. */
 struct source *source_from_text(struct diags *diags, const char *path, const char *text,

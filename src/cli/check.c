@@ -23,4 +23,5 @@ const struct cli_command check_command = {
     .options = options,
     .shared_options = cli_network_options,
     .run = run,
+    .is_watched = true,
 };

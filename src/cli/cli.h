@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-enum { EXIT_BAD_INPUT = 2 };
+enum { EXIT_BAD_INPUT = 2, EXIT_UNKNOWN = 3 };
 
 struct cli_option {
     const char *name;
@@ -38,6 +38,7 @@ struct cli_command {
     int (*run)(struct cli *cli); /* returns the exit status */
     const char *verbs;           /* "a|b|c", if the first operand is one of a few */
     bool no_results;             /* of the common options, only --help applies */
+    bool is_watched;             /* it may be cut off with `unknown`; see watch.h */
 };
 
 struct cli {
@@ -82,12 +83,15 @@ int cli_finish(struct cli *cli, struct canreach_results *results);
 /* Writes `text` to the file, whole or not at all, or to standard output if `path` is NULL.
  * Returns false after printing an error. */
 bool cli_write(const char *path, const char *text);
+/* Whether cli_write would put a new file at the path, and not write to a stream. */
+bool cli_replaces(const char *path);
 /* Whether the results could be written as the options ask, checked before the work that they would
  * be lost with. Returns false after printing an error. */
 bool cli_check_output(const struct cli *cli);
 /* Whether the file descriptor is a terminal that understands escape sequences. */
 bool cli_is_terminal(int descriptor);
 void cli_show_progress(const char *line, void *data);
+void cli_clear_progress(void);
 
 /* For NULL, prints the list of commands. */
 void cli_help(const struct cli_command *command);

@@ -35,4 +35,5 @@ const struct cli_command diff_command = {
     .options = options,
     .shared_options = cli_network_options,
     .run = run,
+    .is_watched = true,
 };

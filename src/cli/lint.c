@@ -18,4 +18,5 @@ const struct cli_command lint_command = {
     .example = "canreach lint examples/designs/office.yaml",
     .shared_options = cli_network_options,
     .run = run,
+    .is_watched = true,
 };

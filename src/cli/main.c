@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/watch.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -19,10 +19,11 @@ static void interrupt(int number)
         raise(number);
     }
     canreach_cancel(interruptible);
+    watch_wake();
 }
 
-/* A closed pipe must not turn a verdict into death by signal. Unlike ignoring the signal, a
- * handler is not inherited by programs that we start. */
+/* A closed pipe or a limit on file sizes must not turn into death by signal. Unlike ignoring the
+ * signal, a handler is not inherited by programs that we start. */
 static void do_nothing(int number)
 {
     (void)number;
@@ -43,7 +44,12 @@ static bool apply_common_options(struct cli *cli)
         canreach_set_progress(cli->context, cli_show_progress, NULL);
 
     interruptible = cli->context;
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt}, NULL);
+    bool watched = cli->command->is_watched;
+    if (watched)
+        watch_start(cli);
+    sigaction(SIGINT,
+              &(struct sigaction){.sa_handler = interrupt, .sa_flags = watched ? SA_RESTART : 0},
+              NULL);
     return true;
 }
 
@@ -59,6 +65,7 @@ static int run(const struct cli_command *command, char **arguments)
         else
             status = cli_check_output(&cli) ? command->run(&cli) : EXIT_BAD_INPUT;
     }
+    watch_pause();
     signal(SIGINT, SIG_DFL);
     g_hash_table_unref(cli.values);
     canreach_free(cli.context);
@@ -77,6 +84,7 @@ static const struct cli_command *find_command(const char *name)
 int main(int argc, char **argv)
 {
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
     if (argc < 2)
         return cli_fail("no command; see 'canreach --help'");
     if (strcmp(argv[1], "--version") == 0)

@@ -29,4 +29,5 @@ const struct cli_command matrix_command = {
     .options = options,
     .shared_options = cli_network_options,
     .run = run,
+    .is_watched = true,
 };

@@ -1,6 +1,7 @@
-#include "cli/cli.h"
+#include "cli/watch.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool progress_showing;
+static _Atomic bool progress_showing;
 
 bool cli_is_terminal(int descriptor)
 {
@@ -38,7 +39,7 @@ void cli_show_progress(const char *line, void *data)
     fprintf(stderr, "\r%s\033[K", g_strdelimit(shown->str, "\n", ' '));
 }
 
-static void clear_progress(void)
+void cli_clear_progress(void)
 {
     if (progress_showing)
         fputs("\r\033[K", stderr);
@@ -51,7 +52,7 @@ int cli_fail(const char *format, ...)
     va_start(args, format);
     g_autofree char *message = g_strdup_vprintf(format, args);
     va_end(args);
-    clear_progress();
+    cli_clear_progress();
     g_autoptr(GString) shown = without_controls(message, SIZE_MAX);
     fprintf(stderr, "canreach: error: %s\n", shown->str);
     return EXIT_BAD_INPUT;
@@ -88,29 +89,50 @@ bool cli_check_output(const struct cli *cli)
            !cli_fail("cannot write %s: %s", path, g_strerror(errno));
 }
 
+/* Replacing the file behind /dev/stdout would lose what the shell has appended to it. */
+static bool is_standard_output(const char *path)
+{
+    return !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+bool cli_replaces(const char *path)
+{
+    return !is_standard_output(path) &&
+           (g_file_test(path, G_FILE_TEST_IS_REGULAR) || access(path, F_OK) != 0);
+}
+
+/* Signals wait until the temporary file is gone. */
+static bool replace_file(const char *path, const char *text)
+{
+    /* Through a link, so that the link stays one. */
+    g_autofree char *target = realpath(path, NULL);
+    g_autoptr(GError) error = NULL;
+    struct stat old;
+    int mode = stat(path, &old) == 0 ? (int)old.st_mode & 0777 : 0666;
+    sigset_t all, before;
+    sigfillset(&all);
+    watch_pause();
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    g_file_set_contents_full(target ? target : path, text, -1,
+                             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                             mode, &error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    watch_resume();
+    return !error || !cli_fail("%s", error->message);
+}
+
 bool cli_write(const char *path, const char *text)
 {
-    g_autoptr(GError) error = NULL;
-    /* Replacing the file behind these would lose what the shell has appended to it. */
-    if (path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0))
-        path = NULL;
-    if (path && (g_file_test(path, G_FILE_TEST_IS_REGULAR) || access(path, F_OK) != 0)) {
-        /* Through a link, so that the link stays one. */
-        g_autofree char *target = realpath(path, NULL);
-        struct stat old;
-        int mode = stat(path, &old) == 0 ? (int)old.st_mode & 0777 : 0666;
-        return g_file_set_contents_full(target ? target : path, text, -1,
-                                        G_FILE_SET_CONTENTS_CONSISTENT |
-                                            G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                        mode, &error) ||
-               !cli_fail("%s", error->message);
-    }
-    FILE *out = path ? fopen(path, "we") : stdout;
-    bool written = out && fputs(text, out) >= 0 && fflush(out) == 0;
-    if (!written && errno != EPIPE)
-        cli_fail("cannot write %s: %s", path ? path : "the output", g_strerror(errno));
-    written = written || errno == EPIPE;
-    if (path && out)
+    if (cli_replaces(path))
+        return replace_file(path, text);
+    bool standard = is_standard_output(path);
+    FILE *out = standard ? stdout : fopen(path, "we");
+    /* `canreach ... | head` has what it asked for. */
+    bool written =
+        (out && fputs(text, out) >= 0 && fflush(out) == 0) || (standard && errno == EPIPE);
+    if (!written)
+        cli_fail("cannot write %s: %s", standard ? "the output" : path, g_strerror(errno));
+    if (!standard && out)
         fclose(out);
     return written;
 }
@@ -124,10 +146,17 @@ int cli_finish(struct cli *cli, struct canreach_results *results)
     if (results)
         text = canreach_results_render(cli->context, results, format ? format : "text",
                                        colour ? CANREACH_COLOUR : 0);
-    clear_progress();
+    if (results && !text) /* Ctrl-C reaches Graphviz too */
+        watch_give_up();
+    watch_output_begun();
+    /* Only a stream can stall. Once the output is whole, the status must agree with it. */
+    if (cli_replaces(path))
+        watch_pause();
+    cli_clear_progress();
     if (!text)
         fputs(canreach_error(cli->context), stderr);
     int status = text && cli_write(path, text) ? canreach_results_status(results) : EXIT_BAD_INPUT;
+    watch_pause();
     canreach_results_free(results);
     return status;
 }

@@ -40,4 +40,5 @@ const struct cli_command path_command = {
     .options = options,
     .shared_options = cli_network_options,
     .run = run,
+    .is_watched = true,
 };

@@ -57,7 +57,8 @@ static int run(struct cli *cli)
     if (!read_options(cli, &options))
         return EXIT_BAD_INPUT;
     struct canreach_model *model = canreach_model_load(cli->context, cli->operands[0]);
-    if (model && cli_flag(cli, "witness") && g_str_equal(canreach_model_format(model), "smv")) {
+    if (model && cli_flag(cli, "witness") && !canreach_limit_reached(cli->context) &&
+        g_str_equal(canreach_model_format(model), "smv")) {
         canreach_model_free(model);
         return cli_fail("--witness needs an AIGER or BTOR2 model; for SMV, use --vcd");
     }
@@ -86,4 +87,5 @@ const struct cli_command prove_command = {
         {0},
     },
     .run = run,
+    .is_watched = true,
 };

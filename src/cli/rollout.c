@@ -19,4 +19,5 @@ const struct cli_command rollout_command = {
     .options = options,
     .shared_options = cli_network_options,
     .run = run,
+    .is_watched = true,
 };

@@ -45,11 +45,15 @@ struct model *model_from_source(struct diags *diags, const struct source *source
     struct aig *aig = arena_defer(diags->arena, (void (*)(void *))aig_free, aig_new());
     model->circuit.aig = aig;
     aig->limit = MODEL_MAX_NODES;
+    span start = source_span(source, 0);
+    if (!model_may_grow(model, diags, budget, start))
+        return model;
 
+    if (!source->text[strspn(source->text, " \t\r\n")])
+        return diag_error(diags, start, "the file is empty, or is not text"), NULL;
     bool read = model->format == FORMAT_AIGER   ? aiger_read(model, diags, budget)
                 : model->format == FORMAT_BTOR2 ? btor2_read(model, diags, budget)
                                                 : smv_read(model, diags, budget);
-    span start = source_span(source, 0);
     if (model->unread)
         return model;
     if (read && aig->full)

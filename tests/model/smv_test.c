@@ -139,7 +139,7 @@ static void models_get_their_verdicts(void **state)
 static void errors_have_a_place_and_a_cause(void **state)
 {
     static const struct example examples[] = {
-        {"", "model:1:1: error: expected 'MODULE'"},
+        {"", "model:1:1: error: the file is empty"},
         {MAIN "VAR x : boolean\nINVARSPEC x", "model:2:1: error: expected ';', not 'INVARSPEC'"},
         {MAIN "VAR x : boolean;", "nothing to check"},
         {"MODULE other", "there must be a MODULE main"},

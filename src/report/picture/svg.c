@@ -2,9 +2,18 @@
 #include "report/formats.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+/* A layout can take hours, and must not outlive a command that was cut off. */
+static void end_with_parent(void *unused)
+{
+    (void)unused;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
 
 /* Files in memory stand in for pipes, which could fill up or break. */
 static bool run_dot(int input, int output, GError **error)
@@ -13,8 +22,8 @@ static bool run_dot(int input, int output, GError **error)
     GPid pid;
     int status = 0;
     if (!g_spawn_async_with_fds(NULL, (char **)command, NULL,
-                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &pid,
-                                input, output, -1, error))
+                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, end_with_parent,
+                                NULL, &pid, input, output, -1, error))
         return false;
     while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
         continue;
