@@ -10,6 +10,12 @@ bool builder_error(struct builder *builder, size_t offset, const char *message)
     return diag_error(builder->diags, source_span(builder->source, offset), "%s", message);
 }
 
+bool builder_too_deep(struct builder *builder, size_t offset)
+{
+    return diag_error(builder->diags, source_span(builder->source, offset),
+                      "nested more than %d levels deep", DOCUMENT_MAX_DEPTH);
+}
+
 /* A NUL would silently cut a name or an address short. */
 static bool check_text(struct builder *builder, const char *text, size_t length, size_t offset)
 {
@@ -120,8 +126,7 @@ bool builder_open(struct builder *builder, enum node_kind kind, size_t offset)
 {
     span at = source_span(builder->source, offset);
     if (builder->depth > DOCUMENT_MAX_DEPTH)
-        return diag_error(builder->diags, at, "nested more than %d levels deep",
-                          DOCUMENT_MAX_DEPTH);
+        return builder_too_deep(builder, offset);
     if (kind == NODE_MAP && is_for_sink(builder))
         builder->arena = arena_new();
     builder->open[builder->depth++] = builder->nodes.count;

@@ -40,6 +40,7 @@ void builder_add(struct builder *builder, struct node node);
 bool builder_open(struct builder *builder, enum node_kind kind, size_t offset);
 bool builder_close(struct builder *builder);
 bool builder_error(struct builder *builder, size_t offset, const char *message);
+bool builder_too_deep(struct builder *builder, size_t offset);
 
 bool read_yaml(struct builder *builder);
 bool read_json(struct builder *builder);

@@ -54,17 +54,26 @@ static bool report_syntax(const struct reader *reader, struct json_outcome outco
                       : error.text;
     }
     json_decref(parsed);
+    if (!parsed && json_error_code(&error) == json_error_stack_overflow)
+        return builder_too_deep(reader->builder, offset);
     return diag_error(reader->builder->diags, source_span(source, offset), "invalid JSON: %s",
                       problem);
 }
 
-/* simdjson first indexes all that it is given, so a page is cut off at the next, where that is
- * sure: no document has a line that ends with `}` before one that begins with `{`. */
+/* simdjson first indexes all that it is given, so each page is cut off where its brackets close. */
 static size_t page_size(const char *text, size_t size)
 {
-    for (const char *at = text; (at = memmem(at, size - (size_t)(at - text), "\n{", 2)); at++)
-        if (at[-1] == '}' || (at[-1] == '\r' && at[-2] == '}'))
-            return (size_t)(at + 1 - text);
+    size_t depth = 0;
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == '"') {
+            while (++i < size && text[i] != '"')
+                i += text[i] == '\\';
+        } else if (text[i] == '{' || text[i] == '[') {
+            depth++;
+        } else if ((text[i] == '}' || text[i] == ']') && --depth == 0) {
+            return i + 1 + strspn(text + i + 1, " \t\r\n");
+        }
+    }
     return size;
 }
 

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <yaml.h>
 
-/* Aliases share nodes, but a reader still walks each use. */
-static const uint64_t max_expanded_nodes = 50 * 1000 * 1000;
+/* Aliases share nodes, but a reader still walks each use. Long text counts as several. */
+enum { MAX_EXPANDED_NODES = 10 * 1000 * 1000, BYTES_IN_A_NODE = 64 };
 
 struct anchor {
     struct node node;
@@ -90,13 +90,13 @@ static bool read_alias(struct reader *reader, const char *name, size_t offset)
         return diag_error(builder->diags, source_span(builder->source, offset),
                           "no anchor '&%s' ends before this alias; if this is a value, quote it",
                           name);
+    reader->size += anchor->size;
+    if ((reader->aliased += anchor->size) > MAX_EXPANDED_NODES)
+        return builder_error(builder, offset, "aliases expand to more than 10 million values");
     if (wants_key(builder))
         return anchor->node.kind == NODE_SCALAR
                    ? builder_key(builder, anchor->node.text, anchor->node.count, offset)
                    : builder_error(builder, offset, "a key must be plain text");
-    reader->size += anchor->size;
-    if ((reader->aliased += anchor->size) > max_expanded_nodes)
-        return builder_error(builder, offset, "aliases expand to more than 50 million values");
     struct level *level = &reader->levels[reader->depth];
     level->deepest = MAX(level->deepest, builder->depth + anchor->height - 1);
     if (level->deepest > DOCUMENT_MAX_DEPTH)
@@ -112,16 +112,27 @@ static bool is_null(const char *text, size_t length)
             (!strcmp(text, "null") || !strcmp(text, "Null") || !strcmp(text, "NULL")));
 }
 
+/* Whether nothing but indentation follows, without the line ending that a whole file would have. */
+static bool ends_file(struct reader *reader, yaml_mark_t mark)
+{
+    const struct source *source = reader->builder->source;
+    const char *rest = source->text + MIN(offset_of(reader, mark), source->size);
+    return !rest[strspn(rest, " \r\n")] && !strchr("\r\n", source->text[source->size - 1]);
+}
+
 static bool read_scalar(struct reader *reader, const yaml_event_t *event, size_t offset)
 {
     struct builder *builder = reader->builder;
     const char *text = (const char *)event->data.scalar.value;
     size_t length = event->data.scalar.length;
-    if (wants_key(builder))
-        return builder_key(builder, text, length, offset);
-    if (!begin_node(reader, event->data.scalar.anchor, event->data.scalar.tag, offset))
+    bool is_key = wants_key(builder), plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    if (!is_key && !begin_node(reader, event->data.scalar.anchor, event->data.scalar.tag, offset))
         return false;
-    bool plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    reader->size += length / BYTES_IN_A_NODE;
+    if (is_key)
+        return builder_key(builder, text, length, offset);
+    if (plain && !length && builder->depth > 1 && ends_file(reader, event->end_mark))
+        return builder_error(builder, offset, "the last value is missing; is the file cut short?");
     if (plain && !event->data.scalar.tag && is_null(text, length))
         builder_null(builder, offset);
     else if (!builder_scalar(builder, text, length, !plain, offset))

@@ -60,6 +60,16 @@ static void write_excerpt(GString *out, struct sources *sources, span at, struct
     g_string_append_printf(out, "%s\n%*s^\n", shown < length ? "..." : "", indent, "");
 }
 
+/* A word that was cut in two looks like any other mistake. */
+static bool may_be_cut(struct sources *sources, const struct diag *diag)
+{
+    const struct source *source = sources_find(sources, diag->at);
+    return source && source->text && source->size && !diag->is_note &&
+           !strstr(diag->message, "cut short") &&
+           !strchr("\r\n}];", source->text[source->size - 1]) &&
+           !strchr(source->text + MIN(diag->at - source->start, source->size), '\n');
+}
+
 void report_diags(GString *out, struct diags *diags)
 {
     uint32_t shown = 0;
@@ -70,7 +80,8 @@ void report_diags(GString *out, struct diags *diags)
             g_string_append_printf(out, ":%u:%u", place.line, place.column);
         g_string_append(out, diag->is_note ? ": note: " : ": error: ");
         text_escape(out, diag->message);
-        g_string_append_c(out, '\n');
+        g_string_append(out,
+                        may_be_cut(diags->sources, diag) ? " (is the file cut short?)\n" : "\n");
         if (place.file)
             write_excerpt(out, diags->sources, diag->at, place);
         shown += !diag->is_note;

@@ -41,7 +41,7 @@ static span here(const struct reader *reader)
 static bool expected(struct reader *reader, const char *what)
 {
     if (reader->at >= reader->end)
-        return diag_error(reader->diags, here(reader), "the file is cut off: expected %s", what);
+        return diag_error(reader->diags, here(reader), "the file is cut short: expected %s", what);
     return diag_error(reader->diags, here(reader), "expected %s", what);
 }
 
@@ -63,12 +63,15 @@ static bool read_number(struct reader *reader, const char *what, uint32_t max, u
     return value <= max || diag_error(reader->diags, at, "%s may be at most %u", what, max);
 }
 
+/* A number cut short is still a number, so one that could go on must not end the file. */
 static bool read_literal(struct reader *reader, uint32_t *out)
 {
-    return read_number(reader, "a literal", 2 * reader->max_variable + 1, out);
+    uint32_t max = 2 * reader->max_variable + 1;
+    return read_number(reader, "a literal", max, out) &&
+           (reader->at < reader->end || !*out || *out * 10 > max ||
+            expected(reader, "the end of the line"));
 }
 
-/* A binary file's last line must be whole: a number cut short is still a number. */
 static bool end_line(struct reader *reader)
 {
     reader->at += strspn(reader->at, " \t");
@@ -125,6 +128,8 @@ static bool read_leaf(struct reader *reader, enum section section, uint32_t numb
     if (section == LATCHES && (!read_literal(reader, &entry.next) ||
                                (has_number(reader) && !read_literal(reader, &entry.init))))
         return false;
+    if (section == LATCHES && reader->at == reader->end)
+        return expected(reader, "the end of the line");
     if (entry.init > 1 && entry.init != entry.literal)
         return diag_error(reader->diags, entry.at, "a latch starts as 0, 1 or its own literal");
     aig_lit built =

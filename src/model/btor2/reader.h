@@ -33,6 +33,7 @@ struct reader {
     u32_vec starts; /* conditions on the first step */
     uint32_t bad_count, justice_count;
     uint64_t total_bits;
+    int64_t largest_id;
 };
 
 #define IS(name, ...) g_strv_contains((const char *const[]){__VA_ARGS__, NULL}, name)

@@ -23,6 +23,10 @@ struct node *btor2_reference(struct reader *reader, const char *what, int64_t *i
 {
     if (!g_ascii_string_to_signed(btor2_word(reader), 10, -INT32_MAX, INT32_MAX, id, NULL))
         return diag_error(reader->diags, reader->word_at, "expected the id of %s", what), NULL;
+    if (!*reader->at && ABS(*id) * 10 < reader->largest_id)
+        return diag_error(reader->diags, reader->word_at,
+                          "the file may be cut short within this id; if not, end the line"),
+               NULL;
     struct node *node = g_hash_table_lookup(reader->nodes, GINT_TO_POINTER(ABS(*id)));
     if (!node)
         diag_error(reader->diags, reader->word_at, "no earlier line has the id %s",

@@ -13,9 +13,10 @@ static struct symbol *declare(struct smv *smv, const char *name, span at, int ki
         diag_note(smv->diags, earlier->at, "first declared here");
         return NULL;
     }
-    if (smv->declared.count == SMV_MAX_NAMES || strlen(name) > 4096)
+    if (smv->declared.count == SMV_MAX_NAMES ||
+        (smv->name_bytes += strlen(name)) > SMV_MAX_NAME_BYTES)
         return diag_error(smv->diags, at,
-                          "the model exceeds the limit of %d names, or of 4096 bytes a name",
+                          "the model exceeds the limit of %d names, or of 128 MiB for them all",
                           SMV_MAX_NAMES),
                NULL;
     struct symbol *symbol = ARENA_NEW(smv->model->arena, struct symbol);
@@ -71,6 +72,7 @@ static bool shape_enum(struct smv *smv, struct symbol *symbol, const struct expr
                           SMV_MAX_ENUM);
     struct value *domain = value_copy(site_at(smv, set->at), (struct value){VALUE_SCALAR});
     const char **labels = ARENA_ARRAY(arena, const char *, set->operands.count + 1);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     VEC_EACH (item, &set->operands) {
         const struct expr *expr = *item;
         struct option option = {.when = AIG_TRUE};
@@ -85,7 +87,7 @@ static bool shape_enum(struct smv *smv, struct symbol *symbol, const struct expr
             return false;
         const char *label =
             option.symbol ? option.symbol : arena_printf(arena, "%" PRId64, option.number);
-        if (!g_strv_contains(labels, label))
+        if (g_hash_table_add(seen, (char *)label))
             labels[vec_push(arena, &domain->options, option)] = label;
     }
     symbol->domain = domain;
@@ -226,6 +228,9 @@ static bool is_local_define(const struct item *item)
 
 static bool add_item(struct smv *smv, const struct item *item, struct instance *instance)
 {
+    if (!item->type && ++smv->statement_count > SMV_MAX_NAMES)
+        return diag_error(smv->diags, item->at, "the model exceeds the limit of %d statements",
+                          SMV_MAX_NAMES);
     if (item->kind == ITEM_CONSTANT)
         return add_constant(smv, item->target);
     if (item->kind == ITEM_ISA) {
@@ -236,9 +241,6 @@ static bool add_item(struct smv *smv, const struct item *item, struct instance *
         const char *name = declared_name(smv, item->target, instance);
         return name && declare_typed(smv, name, item, item->type, instance);
     }
-    if (smv->statements.count == SMV_MAX_NAMES)
-        return diag_error(smv->diags, item->at, "the model exceeds the limit of %d statements",
-                          SMV_MAX_NAMES);
     vec_push(smv->model->arena, &smv->statements, (struct statement){item, instance});
     return true;
 }

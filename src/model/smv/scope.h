@@ -10,6 +10,7 @@
 #include "model/smv/value.h"
 
 enum { SMV_MAX_DEPTH = 50000, SMV_MAX_NAMES = 1000000, SMV_MAX_ENUM = 4096 };
+enum { SMV_MAX_NAME_BYTES = 1 << 27 };
 
 /* Which state an expression is read in. */
 enum frame { FRAME_NOW, FRAME_NEXT };
@@ -78,6 +79,7 @@ struct smv {
     VEC(struct instance *) processes;
     bool is_flat; /* until then, only constants can be evaluated */
     unsigned depth, uses, evaluations;
+    size_t name_bytes, statement_count; /* towards their limits; ISA and CONSTANTS count too */
 };
 
 static inline struct site site_at(const struct smv *smv, span at)

@@ -16,13 +16,27 @@ static void *open_reader(struct aws_model *model)
     return cfn;
 }
 
+static bool has_item_of_type(const struct node *map, const char *part)
+{
+    NODE_EACH (item, node_is(map, NODE_MAP) ? map : NULL)
+        if (strstr(node_get_text(item, "Type") ?: item->key, part))
+            return true;
+    return false;
+}
+
+/* One that is cut short or has a misspelt section counts, so that it gets its error. */
 static bool is_template(const struct node *document)
 {
-    if (node_get(document, "AWSTemplateFormatVersion"))
+    static const char *const resources = "Resources";
+    if (node_get(document, "AWSTemplateFormatVersion") ||
+        has_item_of_type(node_get(document, resources), "::") ||
+        g_str_has_prefix(node_get_text(document, "Transform") ?: "", "AWS::"))
         return true;
-    const struct node *resources = node_get(document, "Resources");
-    NODE_EACH (resource, node_is(resources, NODE_MAP) ? resources : NULL)
-        if (strstr(node_get_text(resource, "Type") ?: resource->key, "::"))
+    NODE_EACH (parameter, node_get(document, "Parameters"))
+        if (parameter->key && node_get(parameter, "Type"))
+            return true;
+    NODE_EACH (section, node_is(document, NODE_MAP) ? document : NULL)
+        if (has_item_of_type(section, "AWS::") && closest_word(section->key, &resources, 1))
             return true;
     return false;
 }
@@ -38,7 +52,7 @@ static const struct node *unwrapped(struct cfn *cfn, struct source **source,
     struct source *inner = source_from_text(cfn->diags, path, body->text, body->count);
     const struct node *documents =
         inner ? document_parse(cfn->arena, inner, cfn->diags, cfn->reading->budget) : NULL;
-    if (!node_count(documents))
+    if (!node_count(documents) || documents->items->kind != NODE_MAP)
         return document;
     *source = inner;
     return documents->items;
@@ -73,11 +87,15 @@ static file_vec *kind_of(struct cfn *cfn, const struct node *document)
 static enum aws_use read_document(void *state, struct source *source, const struct node *document)
 {
     struct cfn *cfn = state;
+    /* The input of `create-stack` holds a template and its parameters. */
+    if (node_get(document, "TemplateBody") && is_parameter_file(document))
+        vec_push(cfn->arena, &cfn->parameter_files, file_new(cfn, source, document));
     document = unwrapped(cfn, &source, document);
     file_vec *files = kind_of(cfn, document);
     if (!files)
         return AWS_UNRELATED;
-    cfn->input_size += source->size;
+    cfn->input_size += source == cfn->last_source ? 0 : source->size;
+    cfn->last_source = source;
     vec_push(cfn->arena, files, file_new(cfn, source, document));
     return AWS_KEPT;
 }
@@ -196,7 +214,7 @@ static void order_stack(struct stack *stack)
     VEC_EACH (each, &stack->declarations) {
         if ((*each)->resource)
             add_dependencies(*each, *each, 0);
-        else if (is_custom(*each))
+        if (is_custom(*each) && !declaration_is(*each, "Custom::VpcRestrictDefaultSG"))
             assume_harmless(*each);
         VEC_EACH (part, &(*each)->parts) {
             (*part)->depends_on = (*each)->resource->depends_on;
@@ -223,8 +241,8 @@ static void put_access_scopes(struct cfn *cfn)
 
 static void make_tables(struct cfn *cfn)
 {
-    GHashTable **tables[] = {&cfn->symbol_texts, &cfn->exports, &cfn->used_options, &cfn->reported,
-                             &cfn->looked_up};
+    GHashTable **tables[] = {&cfn->symbol_texts, &cfn->exports,   &cfn->used_options,
+                             &cfn->reported,     &cfn->looked_up, &cfn->endings};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         *tables[i] = table_by_name(cfn->arena);
 }

@@ -115,14 +115,16 @@ const char *text_shown(struct cfn *cfn, const char *text)
 
 const char *text_standing_in(struct cfn *cfn, const char *text, bool as_address)
 {
-    const char *start, *end, *done = "";
+    if (!strchr(text, OPEN))
+        return text;
+    g_autoptr(GString) done = g_string_new(NULL);
+    const char *start, *end;
     for (const struct symbol *symbol; (symbol = symbol_find(cfn, text, &start, &end)); text = end) {
         if (!symbol->stand_in || (as_address && !symbol->is_address))
             return NULL;
-        done =
-            arena_printf(cfn->arena, "%s%.*s%s", done, (int)(start - text), text, symbol->stand_in);
+        g_string_append(g_string_append_len(done, text, start - text), symbol->stand_in);
     }
-    return *done ? arena_printf(cfn->arena, "%s%s", done, text) : text;
+    return arena_strdup(cfn->arena, g_string_append(done, text)->str);
 }
 
 static bool could_hold(enum alphabet alphabet, const char *text)

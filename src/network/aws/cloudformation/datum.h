@@ -9,6 +9,7 @@
 #ifndef NETWORK_AWS_CLOUDFORMATION_DATUM_H
 #define NETWORK_AWS_CLOUDFORMATION_DATUM_H
 
+#include "base/table.h"
 #include "document/document.h"
 
 struct cfn;
@@ -40,6 +41,8 @@ struct entry {
     const struct datum *value;
     string_vec assumed; /* to get the value */
     struct wording wording;
+    GHashTable *index; /* in the first entry of a large map: all of them, by key */
+    uint32_t weight;   /* what each use of the value is charged */
     bool busy;
 };
 

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-enum { MAX_DEPTH = 400 };
-static const uint64_t most_work = 20 * 1000 * 1000;
+enum { MAX_DEPTH = 400, BYTES_IN_A_VALUE = 32, LARGE_MAP = 32 };
+static const uint64_t most_work = 10 * 1000 * 1000;
 
 static struct datum call_opaque(const struct call *call);
 
@@ -63,7 +63,12 @@ bool charge(struct cfn *cfn, size_t work)
 
 struct datum too_much_work(struct cfn *cfn, span at)
 {
-    return datum_fault(cfn, at, "the template expands to more than 20 million values");
+    return datum_fault(cfn, at, "the template expands to more than 10 million values");
+}
+
+static struct datum too_deep(struct cfn *cfn, span at)
+{
+    return datum_fault(cfn, at, "references run more than %d levels deep", MAX_DEPTH);
 }
 
 bool report(struct cfn *cfn, struct datum fault)
@@ -155,6 +160,8 @@ static const char *expand_key(const struct scope *scope, const char *key)
             g_string_append_c(out, *key++);
             continue;
         }
+        if (!charge(scope->stack->cfn, strlen(value) / BYTES_IN_A_VALUE))
+            break;
         for (; *value; value++)
             if (*key == '$' || g_ascii_isalnum(*value))
                 g_string_append_c(out, *value);
@@ -197,7 +204,7 @@ static void add_loop(struct expansion *out, const struct scope *scope, const str
 static void add_entries(struct expansion *out, const struct scope *scope, const struct node *map)
 {
     struct cfn *cfn = scope->stack->cfn;
-    if (!charge(cfn, 1 + (size_t)map->count * (scope->variable ? 20 : 1)))
+    if (!charge(cfn, (1 + (size_t)map->count) * (scope->variable ? 10 : 1)))
         out->stop = too_much_work(cfn, map->at);
     NODE_EACH (item, map) {
         if (out->stop.kind == DATUM_FAULT)
@@ -313,11 +320,13 @@ struct datum evaluate(const struct scope *scope, const struct node *node)
     if (!node || node->kind == NODE_NULL)
         return (struct datum){DATUM_NONE, node ? node->at : NO_SPAN};
     if (node->kind == NODE_SCALAR)
-        return evaluate_scalar(node);
+        return node->count < BYTES_IN_A_VALUE || charge(cfn, node->count / BYTES_IN_A_VALUE)
+                   ? evaluate_scalar(node)
+                   : too_much_work(cfn, node->at);
     if (!charge(cfn, 1 + node->count))
         return too_much_work(cfn, node->at);
     if (cfn->depth >= MAX_DEPTH)
-        return datum_fault(cfn, node->at, "references run more than %d levels deep", MAX_DEPTH);
+        return too_deep(cfn, node->at);
 
     cfn->depth++;
     const struct node *argument;
@@ -332,8 +341,20 @@ struct datum evaluate(const struct scope *scope, const struct node *node)
 
 void assume(struct cfn *cfn, const char *sentence)
 {
-    if (cfn->assumed)
+    if (cfn->assumed && charge(cfn, cfn->assumed->count / 16))
         strings_add_once(cfn->arena, cfn->assumed, sentence);
+}
+
+/* A value may be used twice in another, and so on, and whatever reads the last walks every use.
+ * Plain short text and maps, whose values are worked out apart, weigh nothing. */
+static size_t weight_of(struct datum datum)
+{
+    if (datum.kind == DATUM_TEXT)
+        return strlen(datum.text) / BYTES_IN_A_VALUE;
+    size_t weight = 0;
+    for (uint32_t i = 0; datum.kind != DATUM_MAP && i < datum.count; i++)
+        weight += 1 + weight_of(datum.items[i]);
+    return weight;
 }
 
 struct datum entry_work_out(struct entry *entry, struct datum (*how)(struct entry *entry))
@@ -353,6 +374,9 @@ struct datum entry_work_out(struct entry *entry, struct datum (*how)(struct entr
         cfn->wording = around;
         entry->busy = false;
         entry->value = arena_copy(cfn->arena, &value, sizeof value);
+        entry->weight = (uint32_t)weight_of(value);
+    } else if (entry->weight && !charge(cfn, entry->weight)) {
+        return too_much_work(cfn, node_span(entry->node));
     }
     VEC_EACH (sentence, &entry->assumed)
         assume(cfn, *sentence);
@@ -370,8 +394,36 @@ struct datum entry_value(struct entry *entry)
     return entry_work_out(entry, evaluate_entry);
 }
 
+void each_value(struct cfn *cfn, struct datum datum, value_visitor *visit, void *data)
+{
+    /* A map's values are worked out late, so it can turn out to hold itself. */
+    if (datum.count && cfn->walk_depth == MAX_DEPTH) {
+        report(cfn, too_deep(cfn, datum.at));
+        return;
+    }
+    cfn->walk_depth++;
+    for (uint32_t i = 0; i < datum.count && charge(cfn, 1) && !cfn->diags->error_count; i++)
+        if (datum.kind == DATUM_MAP)
+            visit(data, datum.entries[i].key, entry_value(&datum.entries[i]));
+        else
+            visit(data, NULL, datum.items[i]);
+    cfn->walk_depth--;
+}
+
+static GHashTable *index_of(struct datum map)
+{
+    if (!map.entries->index) {
+        map.entries->index = table_by_name(map.entries->scope->stack->cfn->arena);
+        for (uint32_t i = map.count; i--;)
+            g_hash_table_insert(map.entries->index, (char *)map.entries[i].key, &map.entries[i]);
+    }
+    return map.entries->index;
+}
+
 struct entry *map_entry(struct datum map, const char *key)
 {
+    if (map.kind == DATUM_MAP && map.count > LARGE_MAP)
+        return g_hash_table_lookup(index_of(map), key);
     for (uint32_t i = 0; map.kind == DATUM_MAP && i < map.count; i++)
         if (strcmp(map.entries[i].key, key) == 0)
             return &map.entries[i];

@@ -36,6 +36,18 @@ struct datum output_value(struct stack *stack, const char *name, span at)
     return datum_misspelt(stack->cfn, at, "output", name, &names);
 }
 
+/* Returns the stack whose name is not known but is part of the export's, and the text around. */
+static struct stack *named_in(struct cfn *cfn, const struct export *export, size_t *before,
+                              const char **after)
+{
+    const char *start;
+    const struct symbol *symbol = symbol_find(cfn, export->name, &start, after);
+    if (!symbol || !symbol->named || symbol->named->parent)
+        return NULL;
+    *before = (size_t)(start - export->name);
+    return symbol->named;
+}
+
 static void add_export(struct stack *stack, struct entry *output)
 {
     struct cfn *cfn = stack->cfn;
@@ -50,7 +62,12 @@ static void add_export(struct stack *stack, struct entry *output)
     const char *key = text_standing_in(cfn, name.text, false) ?: name.text;
     *export = (struct export){stack, name.text, output, g_hash_table_lookup(cfn->exports, key)};
     g_hash_table_insert(cfn->exports, (char *)key, export);
-    vec_push(cfn->arena, &cfn->export_list, export);
+    size_t before;
+    const char *after;
+    if (named_in(cfn, export, &before, &after)) {
+        export->same_ending = g_hash_table_lookup(cfn->endings, after);
+        g_hash_table_insert(cfn->endings, (char *)after, export);
+    }
 }
 
 void collect_exports(struct cfn *cfn)
@@ -72,18 +89,6 @@ static bool is_visible(const struct export *export, const struct stack *importer
     return export->stack != importer && may_be_same(export->stack->region, importer->region) &&
            may_be_same(export->stack->account, importer->account) &&
            stack_may_exist(export->stack) && truth_of(output_condition(export->output)) != IS_FALSE;
-}
-
-/* Returns the stack whose name is not known but is part of the export's, and the text around. */
-static struct stack *named_in(struct cfn *cfn, const struct export *export, size_t *before,
-                              const char **after)
-{
-    const char *start;
-    const struct symbol *symbol = symbol_find(cfn, export->name, &start, after);
-    if (!symbol || !symbol->named || symbol->named->parent)
-        return NULL;
-    *before = (size_t)(start - export->name);
-    return symbol->named;
 }
 
 /* Returns the name that the export's stack would need for the export to have this name. */
@@ -152,11 +157,14 @@ static struct datum import_by_guess(const struct call *call, struct datum name)
     struct export *found = NULL;
     const char *stack_name = NULL;
     uint32_t count = 0;
-    VEC_EACH (export, &call->cfn->export_list) {
-        const char *needed = name_needed(call->cfn, *export, name.text);
-        if (needed && is_visible(*export, call->scope->stack) && !count++)
-            found = *export, stack_name = needed;
-    }
+    enum { LONGEST_NAME = 255 }; /* that CloudFormation allows */
+    for (size_t i = 1; i <= LONGEST_NAME && name.text[i - 1]; i++)
+        for (struct export *export = g_hash_table_lookup(call->cfn->endings, name.text + i);
+             export && count < 2; export = export->same_ending) {
+            const char *needed = name_needed(call->cfn, export, name.text);
+            if (needed && is_visible(export, call->scope->stack) && !count++)
+                found = export, stack_name = needed;
+        }
     return count == 1 && !datum_doubt(call->cfn, name) ? take(found, stack_name)
                                                        : not_found(call, name, found);
 }

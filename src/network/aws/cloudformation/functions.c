@@ -216,6 +216,11 @@ static bool may_be_key(struct cfn *cfn, struct datum key, const char *name)
     return (is_truth ? g_ascii_strcasecmp : strcmp)(key.text, name) == 0;
 }
 
+static struct datum entries_of(struct entry *entry)
+{
+    return evaluate_entries(entry->scope, entry->node);
+}
+
 static void look_up(struct lookup *lookup, struct datum map, uint32_t level)
 {
     struct cfn *cfn = lookup->call->cfn;
@@ -227,13 +232,14 @@ static void look_up(struct lookup *lookup, struct datum map, uint32_t level)
     const char *why = datum_doubt(cfn, key);
     bool matched = false;
     lookup->why = lookup->why ?: why;
-    for (uint32_t i = 0; i < map.count && !matched; i++) {
+    const struct entry *exact = why ? NULL : map_entry(map, key.text);
+    uint32_t first = exact ? (uint32_t)(exact - map.entries) : 0;
+    for (uint32_t i = first; i < map.count && !matched && charge(cfn, 1); i++) {
         struct entry *entry = &map.entries[i];
         if (!may_be_key(cfn, key, entry->key))
             continue;
         matched = !why;
-        look_up(lookup,
-                level < 2 ? evaluate_entries(entry->scope, entry->node) : entry_value(entry),
+        look_up(lookup, level < 2 ? entry_work_out(entry, entries_of) : entry_value(entry),
                 level + 1);
     }
     if (!matched && lookup->call->argument->count == 4)
@@ -260,6 +266,8 @@ struct datum call_find_in_map(const struct call *call)
             return call_misused(call);
         lookup.fallback = datum_field(call->cfn, options, "DefaultValue");
     }
-    look_up(&lookup, evaluate_entries(&stack->scope, node_get(stack->file->root, "Mappings")), 0);
+    look_up(&lookup, entry_work_out(&stack->mappings, entries_of), 0);
+    if (!charge(call->cfn, 0))
+        return too_much_work(call->cfn, call->at);
     return lookup.count ? lookup.found : datum_unknown(lookup.why, call->at);
 }

@@ -7,15 +7,10 @@ struct file *file_new(struct cfn *cfn, const struct source *source, const struct
 {
     struct file *file = ARENA_NEW(cfn->arena, struct file);
     g_autofree char *real = realpath(source->path, NULL);
-    *file = (struct file){source, root, arena_strdup(cfn->arena, real ?: source->path)};
+    const char *slash = strrchr(source->path, '/'), *name = slash ? slash + 1 : source->path;
+    *file = (struct file){source, root, arena_strdup(cfn->arena, real ?: source->path),
+                          arena_strndup(cfn->arena, name, strcspn(name + 1, ".") + 1)};
     return file;
-}
-
-const char *file_stem(struct cfn *cfn, const struct file *file)
-{
-    const char *slash = strrchr(file->source->path, '/');
-    const char *name = slash ? slash + 1 : file->source->path;
-    return arena_strndup(cfn->arena, name, strcspn(name + 1, ".") + 1);
 }
 
 struct file *file_beside(struct cfn *cfn, file_vec *known, const struct file *file,
@@ -38,6 +33,7 @@ struct file *file_beside(struct cfn *cfn, file_vec *known, const struct file *fi
         source ? document_parse(cfn->arena, source, cfn->diags, cfn->reading->budget) : NULL;
     if (!node_count(documents))
         return NULL;
+    cfn->input_size += source->size;
     vec_push(cfn->arena, known, file_new(cfn, source, documents->items));
     return vec_last(known);
 }

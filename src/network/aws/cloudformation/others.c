@@ -45,23 +45,21 @@ static bool mentions_subnets(const struct node *node)
     return false;
 }
 
-/* `put` has a bit for each key that was put. */
-static void put_network_settings(struct making *host, struct datum datum, uint64_t *put)
+struct settings {
+    struct making *host;
+    uint64_t put; /* a bit for each key that was put */
+};
+
+static void put_network_setting(void *data, const char *name, struct datum value)
 {
-    for (uint32_t i = 0; i < datum.count && charge(host->cfn, 1); i++) {
-        if (datum.kind != DATUM_MAP) {
-            put_network_settings(host, datum.items[i], put);
-            continue;
-        }
-        enum aws_key key = key_for(datum.entries[i].key);
-        struct datum value = entry_value(&datum.entries[i]);
-        bool is_structure = value.kind == DATUM_MAP || (value.kind == DATUM_LIST && value.count &&
-                                                        value.items[0].kind == DATUM_MAP);
-        if (key == AWS_KEY_COUNT || is_structure)
-            put_network_settings(host, value, put);
-        else if (put_datum(host, key, value))
-            *put |= (uint64_t)1 << key;
-    }
+    struct settings *settings = data;
+    enum aws_key key = key_for(name ?: "");
+    bool is_structure = value.kind == DATUM_MAP || (value.kind == DATUM_LIST && value.count &&
+                                                    value.items[0].kind == DATUM_MAP);
+    if (key == AWS_KEY_COUNT || is_structure)
+        each_value(settings->host->cfn, value, put_network_setting, settings);
+    else if (put_datum(settings->host, key, value))
+        settings->put |= (uint64_t)1 << key;
 }
 
 static void put_not_stated(struct making *host, enum aws_key key, const char *what)
@@ -76,10 +74,11 @@ static void put_not_stated(struct making *host, enum aws_key key, const char *wh
 static void put_other_host(struct making *host)
 {
     const char *type = host->declaration->type_name, *service = type + strlen("AWS::");
-    uint64_t put = 0;
+    struct settings settings = {host};
     aws_put(&host->draft, AWS_TYPE, arena_strndup(host->cfn->arena, service, strcspn(service, ":")),
             NO_SPAN);
-    put_network_settings(host, host->properties, &put);
+    put_network_setting(&settings, NULL, host->properties);
+    uint64_t put = settings.put;
     if (!(put >> AWS_IN_GROUP & 1))
         put_not_stated(host, AWS_IN_GROUP, "its security groups");
     bool is_private = holds_any(
@@ -98,36 +97,68 @@ static void put_unmodelled(struct making *making)
     aws_put(&making->draft, AWS_DESCRIPTION,
             type_nests(declaration->type_name)
                 ? nested_stack_doubt(declaration)
-                : arena_printf(making->cfn->arena, "%s is an %s, which is not modelled",
-                               declaration->logical_id, declaration->type_name),
+                : arena_printf(making->cfn->arena, "%s is %s %s, which is not modelled",
+                               declaration->logical_id, *declaration->type_name == 'A' ? "an" : "a",
+                               declaration->type_name),
             declaration->at);
 }
 
-/* Puts each id in the datum. Text that is not known could be an id too, but only of something
- * outside these templates. */
-static void put_ids_given(struct making *making, struct datum datum)
+/* The ids in a resource's properties. Text that is not known could be an id too, but only of
+ * something outside these templates. */
+struct given {
+    struct cfn *cfn;
+    bool only_rule_holders;
+    VEC(struct datum) ids;
+};
+
+static bool holds_rules(const struct symbol *symbol)
 {
-    struct cfn *cfn = making->cfn;
-    for (uint32_t i = 0; i < datum.count && charge(cfn, 1); i++)
-        put_ids_given(making,
-                      datum.kind == DATUM_MAP ? entry_value(&datum.entries[i]) : datum.items[i]);
+    if (symbol->resource)
+        return ends_with_any(symbol->resource->type_name,
+                             WORDS("::SecurityGroup", "RouteTable", "::NetworkAcl", "::PrefixList",
+                                   "::TargetGroup", "::Listener", "::RuleGroup",
+                                   "::FirewallPolicy"));
+    return declaration_is(symbol->owner, "AWS::EC2::VPC");
+}
+
+static void find_ids(void *data, G_GNUC_UNUSED const char *key, struct datum datum)
+{
+    struct given *given = data;
+    struct cfn *cfn = given->cfn;
+    each_value(cfn, datum, find_ids, given);
     if (datum.kind != DATUM_TEXT)
         return;
     const char *start, *text = datum.text;
     for (const struct symbol *symbol; (symbol = symbol_find(cfn, text, &start, &text));)
-        if (symbol->resource || symbol->owner)
-            aws_put(&making->draft, AWS_SUBJECT,
-                    symbol->resource ? symbol->resource->id : symbol->stand_in, datum.at);
+        if ((symbol->resource || symbol->owner) &&
+            (!given->only_rule_holders || holds_rules(symbol)))
+            vec_push(
+                cfn->arena, &given->ids,
+                datum_text(symbol->resource ? symbol->resource->id : symbol->stand_in, datum.at));
+    const char *pattern = given->only_rule_holders ? "^(sg|acl|pl|(tgw-)?rtb)-[0-9a-f]{8,17}$"
+                                                   : "^([a-z-]+-[0-9a-f]{8,17}|arn:[[:graph:]]+)$";
     g_auto(GStrv) words = g_strsplit(datum.text, ",", -1);
     for (char **word = words; *word; word++)
-        if (g_regex_match_simple("^([a-z-]+-[0-9a-f]{8,17}|arn:[[:graph:]]+)$", *word, 0, 0))
-            aws_put(&making->draft, AWS_SUBJECT, *word, datum.at);
+        if (strpbrk(*word, "-:") && g_regex_match_simple(pattern, *word, 0, 0))
+            vec_push(cfn->arena, &given->ids,
+                     datum_text(arena_strdup(cfn->arena, *word), datum.at));
+}
+
+/* Custom resources are everywhere, and few touch the network. One that is handed a list of rules or
+ * routes is taken to. */
+static struct given ids_given(struct declaration *declaration)
+{
+    struct given given = {declaration->stack->cfn, is_custom(declaration)};
+    find_ids(&given, NULL, declaration_properties(declaration));
+    return given;
 }
 
 static void put_meddler(struct making *making)
 {
+    struct given given = ids_given(making->declaration);
     put_unmodelled(making);
-    put_ids_given(making, making->properties);
+    VEC_EACH (id, &given.ids)
+        aws_put(&making->draft, AWS_SUBJECT, id->text, id->at);
 }
 
 const struct resource_type *other_type(struct declaration *declaration)
@@ -138,8 +169,10 @@ const struct resource_type *other_type(struct declaration *declaration)
     static const struct property subnets[] = {{"SubnetIds[]", AWS_IN_SUBNET}, {0}};
     static const struct resource_type subnet_group = {NULL, AWS_SUBNET_GROUP, NULL, subnets};
     const char *type = declaration->type_name;
-    if (declaration->child || is_custom(declaration))
+    if (declaration->child)
         return NULL;
+    if (is_custom(declaration))
+        return ids_given(declaration).ids.count ? &meddler : NULL;
     if (type_nests(type) || !g_str_has_prefix(type, "AWS::") ||
         holds_any(type,
                   WORDS("::MODULE", "::StackSet", "::CloudFormationProvisionedProduct",

@@ -43,6 +43,14 @@ static const struct node *file_parameters(const struct node *document)
                                                     : node_get(document, "Parameters");
 }
 
+static bool is_list_of_text(const struct node *node)
+{
+    NODE_EACH (item, node)
+        if (item->key || !node_text(item))
+            return false;
+    return true;
+}
+
 bool is_parameter_file(const struct node *document)
 {
     const struct node *items = file_parameters(document);
@@ -51,7 +59,7 @@ bool is_parameter_file(const struct node *document)
             return true;
     NODE_EACH (item, items) {
         bool fits =
-            item->key ? item->kind <= NODE_SCALAR
+            item->key ? is_list_of_text(item)
                       : node_text(item) && g_regex_match_simple("^[A-Za-z0-9]+=", item->text, 0, 0);
         if (!fits)
             return false;
@@ -59,44 +67,67 @@ bool is_parameter_file(const struct node *document)
     return node_count(items) && !node_get(document, "Resources");
 }
 
+/* A list stands for its items with commas between them. */
+static struct datum written_value(struct cfn *cfn, const struct node *node)
+{
+    string_vec items = {0};
+    if (!is_list_of_text(node))
+        return datum_fault(cfn, node->at, "a parameter's value is text");
+    NODE_EACH (item, node)
+        vec_push(cfn->arena, &items, item->text);
+    return datum_literal(node_text(node) ?: strings_join(cfn->arena, &items, ","), node->at);
+}
+
+static struct datum value_in_item(struct cfn *cfn, const struct node *item, const char *name)
+{
+    if (item->key && strcmp(item->key, name) == 0)
+        return written_value(cfn, item);
+    if (!item->key && node_text(item) && assigned(item->text, name))
+        return datum_literal(assigned(item->text, name), item->at);
+    if (g_strcmp0(node_get_text(item, "ParameterKey"), name) != 0)
+        return (struct datum){DATUM_NONE};
+    if (node_get(item, "ParameterValue"))
+        return written_value(cfn, node_get(item, "ParameterValue"));
+    return datum_unknown(arena_printf(cfn->arena,
+                                      "the parameter %s keeps its previous value; give "
+                                      "--parameter %s=...",
+                                      name, name),
+                         item->at);
+}
+
 /* Returns nothing if the file does not give the parameter. */
 static struct datum value_in_file(struct cfn *cfn, const struct file *file, const char *name)
 {
+    struct datum found = {DATUM_NONE};
     NODE_EACH (item, file_parameters(file->root)) {
-        if (item->key && strcmp(item->key, name) == 0)
-            return datum_literal(node_text(item) ?: "", item->at);
-        if (!item->key && node_text(item) && assigned(item->text, name))
-            return datum_literal(assigned(item->text, name), item->at);
-        if (g_strcmp0(node_get_text(item, "ParameterKey"), name) != 0)
+        struct datum value = value_in_item(cfn, item, name);
+        if (value.kind == DATUM_NONE)
             continue;
-        const struct node *value = node_get(item, "ParameterValue");
-        if (node_text(value))
-            return datum_literal(value->text, value->at);
-        return datum_unknown(arena_printf(cfn->arena,
-                                          "the parameter %s keeps its previous value; give "
-                                          "--parameter %s=...",
-                                          name, name),
-                             item->at);
+        if (found.kind != DATUM_NONE &&
+            (value.why || found.why || strcmp(value.text, found.text) != 0))
+            return datum_unknown(arena_printf(cfn->arena,
+                                              "%s gives the parameter %s two values; keep one",
+                                              file->source->path, name),
+                                 value.at);
+        found = value;
     }
-    return (struct datum){DATUM_NONE};
+    return found;
 }
 
-/* How well a parameter file's name shows that it is for the template: 0 if not at all. */
-static size_t affinity(struct cfn *cfn, const struct file *file, const struct file *template)
+/* A parameter file is for the templates with the longest stem that its name begins with. */
+static bool file_is_for(struct file *file, struct stack *stack)
 {
-    const char *stem = file_stem(cfn, template);
-    const char *target = node_get_text(file->root, "template-file-path") ?: file->source->path;
-    g_autofree char *name = g_path_get_basename(target);
-    return g_str_has_prefix(name, stem) && !g_ascii_isalnum(name[strlen(stem)]) ? strlen(stem) : 0;
-}
-
-static bool file_is_for(const struct file *file, struct stack *stack)
-{
-    size_t own = affinity(stack->cfn, file, stack->file);
-    VEC_EACH (template, &stack->cfn->templates)
-        if (affinity(stack->cfn, file, *template) > own)
-            return false;
-    return true;
+    const file_vec *templates = &stack->cfn->templates;
+    const char *path = file->compared == templates->count ? ""
+                       : node_get_text(file->root, "template-file-path") ?: file->source->path;
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    for (; file->compared < templates->count; file->compared++) {
+        const char *stem = templates->items[file->compared]->stem;
+        if (*stem == *name && g_str_has_prefix(name, stem) &&
+            !g_ascii_isalnum(name[strlen(stem)]) && strlen(stem) > strlen(file->serves ?: ""))
+            file->serves = stem;
+    }
+    return !file->serves || strcmp(file->serves, stack->file->stem) == 0;
 }
 
 static struct datum value_in_files(struct stack *stack, const char *name)
@@ -105,8 +136,10 @@ static struct datum value_in_files(struct stack *stack, const char *name)
     struct datum found = {DATUM_NONE};
     const struct file *giver = NULL;
     VEC_EACH (file, &cfn->parameter_files) {
+        if (!file_is_for(*file, stack))
+            continue;
         struct datum value = value_in_file(cfn, *file, name);
-        if (value.kind == DATUM_NONE || !file_is_for(*file, stack))
+        if (value.kind == DATUM_NONE)
             continue;
         if (giver && (value.why || found.why || strcmp(value.text, found.text) != 0))
             return datum_unknown(arena_printf(cfn->arena,
@@ -208,10 +241,13 @@ static struct datum work_out_parameter(struct entry *entry)
         value = default_value(entry);
     if (value.kind == DATUM_NONE)
         return unknown_value(entry, lacking(entry, "has no value"), NULL);
+    enum { LONGEST_SHOWN = 200 };
+    bool shows = !is_secret(entry->node) && value.kind == DATUM_TEXT &&
+                 strnlen(value.text, LONGEST_SHOWN) < LONGEST_SHOWN;
     if (is_default)
         assume(cfn, arena_printf(cfn->arena, "the parameter %s has its default%s%s", entry->key,
-                                 is_secret(entry->node) || value.kind != DATUM_TEXT ? "" : ", ",
-                                 is_secret(entry->node) || value.kind != DATUM_TEXT ? ""
+                                 shows ? ", " : "",
+                                 !shows        ? ""
                                  : *value.text ? text_shown(cfn, value.text)
                                                : "''"));
     if (is_secret(entry->node))
@@ -320,6 +356,11 @@ static void check_name(struct stack *stack, const char *name, span at, bool must
     string_vec names = {0};
     if (map_entry(stack->parameters, name) || stack->macro || stack->parameters.why)
         return;
+    if (!g_regex_match_simple("^[A-Za-z0-9]+$", name, 0, 0)) {
+        report(stack->cfn,
+               datum_fault(stack->cfn, at, "a parameter's name is ASCII letters and digits"));
+        return;
+    }
     parameter_names(stack, &names);
     VEC_EACH (other, &stack->cfn->stacks)
         if (!must_be_known && map_entry((*other)->parameters, name))

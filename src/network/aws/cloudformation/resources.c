@@ -124,20 +124,24 @@ static void put_names(struct making *making)
     put_inherited_tags(making);
 }
 
-static void digest_datum(struct cfn *cfn, GChecksum *sum, string_vec *ids, struct datum datum)
+struct digest {
+    struct cfn *cfn;
+    GChecksum *sum;
+    string_vec ids;
+};
+
+static void digest_value(void *data, const char *key, struct datum datum)
 {
+    struct digest *digest = data;
+    struct cfn *cfn = digest->cfn;
     const char *text = datum.kind == DATUM_TEXT ? datum.text : "", *start;
     const char *shown = text_shown(cfn, text);
-    g_checksum_update(sum, (const guchar *)shown, (gssize)strlen(shown) + 1);
+    g_checksum_update(digest->sum, (const guchar *)(key ?: ""), -1);
+    g_checksum_update(digest->sum, (const guchar *)shown, (gssize)strlen(shown) + 1);
     for (const struct symbol *symbol; (symbol = symbol_find(cfn, text, &start, &text));)
         if (symbol->resource || symbol->owner)
-            strings_add_once(cfn->arena, ids, symbol->stand_in);
-    for (uint32_t i = 0; i < datum.count && charge(cfn, 1); i++) {
-        if (datum.kind == DATUM_MAP)
-            g_checksum_update(sum, (const guchar *)datum.entries[i].key, -1);
-        digest_datum(cfn, sum, ids,
-                     datum.kind == DATUM_MAP ? entry_value(&datum.entries[i]) : datum.items[i]);
-    }
+            strings_add_once(cfn->arena, &digest->ids, symbol->stand_in);
+    each_value(cfn, datum, digest_value, digest);
 }
 
 /* The ids in the properties that replace the resource, and a digest, since they may be secret. */
@@ -145,12 +149,13 @@ static const char *identity(struct declaration *declaration)
 {
     struct cfn *cfn = declaration->stack->cfn;
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
-    string_vec names = {0}, parts = {0};
+    struct digest digest = {cfn, sum};
+    string_vec names = {0};
     replacing_properties(cfn, declaration->type_name, &names);
     VEC_EACH (name, &names)
-        digest_datum(cfn, sum, &parts, declaration_property(declaration, *name));
-    vec_push(cfn->arena, &parts, g_checksum_get_string(sum));
-    return aws_intern(cfn->model, strings_join(cfn->arena, &parts, " "));
+        digest_value(&digest, NULL, declaration_property(declaration, *name));
+    vec_push(cfn->arena, &digest.ids, g_checksum_get_string(sum));
+    return aws_intern(cfn->model, strings_join(cfn->arena, &digest.ids, " "));
 }
 
 void make_records(struct declaration *declaration, const struct resource_type *type,

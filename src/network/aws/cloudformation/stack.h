@@ -11,6 +11,9 @@ struct file {
     const struct source *source;
     const struct node *root;
     const char *real_path;
+    const char *stem;   /* its name up to the first dot */
+    const char *serves; /* of a parameter file: the stem of its template, or NULL for all */
+    uint32_t compared;  /* how many templates that was chosen from */
     bool is_nested;
     const char *digest;          /* see cdk_asset */
     const struct file *manifest; /* of the CDK, that lists it; or NULL */
@@ -65,7 +68,8 @@ struct stack {
     struct scope scope;
     struct aws_scope *model_scope;
     struct datum parameters, conditions, outputs; /* maps */
-    GHashTable *declared;                         /* logical id to struct declaration */
+    struct entry mappings;
+    GHashTable *declared; /* logical id to struct declaration */
     VEC(struct declaration *) declarations;
     const char *missing; /* why there are more resources than those declared, or NULL */
 };
@@ -75,7 +79,7 @@ struct export
     struct stack *stack;
     const char *name;
     struct entry *output;
-    struct export *same_name;
+    struct export *same_name, *same_ending;
 };
 
 struct cfn {
@@ -91,15 +95,16 @@ struct cfn {
     VEC(struct symbol *) symbols;
     GHashTable *symbol_texts; /* by identity */
     GHashTable *exports;      /* name to struct export */
-    VEC(struct export *) export_list;
+    GHashTable *endings;      /* what follows a stack's unknown name in an export's, likewise */
     bool has_exports;
     GHashTable *used_options;   /* items of reading->parameters */
     GHashTable *physical_names; /* see declaration_named */
     const char *zone_region;    /* see places.c */
     string_vec *assumed;        /* where assumptions are being gathered, or NULL */
     struct wording wording;     /* of what is being evaluated */
-    uint32_t depth;
+    uint32_t depth, walk_depth;
     uint64_t work, input_size;
+    const struct source *last_source; /* counted in input_size */
     GHashTable *reported;
 };
 
@@ -113,6 +118,9 @@ struct datum entry_value(struct entry *entry);
 struct datum entry_work_out(struct entry *entry, struct datum (*how)(struct entry *entry));
 /* Notes that the value being worked out rests on an assumption. */
 void assume(struct cfn *cfn, const char *sentence);
+/* Visits the items of a list or the values of a map, within the limits. Only a map's have keys. */
+typedef void value_visitor(void *data, const char *key, struct datum value);
+void each_value(struct cfn *cfn, struct datum datum, value_visitor *visit, void *data);
 /* Returns NULL unless the datum is a map with that key. */
 struct entry *map_entry(struct datum map, const char *key);
 /* The value under a key, whatever kind of datum the map is. */
@@ -243,8 +251,6 @@ struct file *file_new(struct cfn *cfn, const struct source *source, const struct
  * NULL if there is none. */
 struct file *file_beside(struct cfn *cfn, file_vec *known, const struct file *file,
                          const char *path);
-/* The file's name up to its first dot. */
-const char *file_stem(struct cfn *cfn, const struct file *file);
 
 /* cdk.c */
 

@@ -143,10 +143,11 @@ struct stack *stack_new(struct cfn *cfn, struct file *file)
     struct stack *stack = ARENA_NEW(cfn->arena, struct stack);
     *stack = (struct stack){cfn,
                             file,
-                            .label = file_stem(cfn, file),
+                            .label = file->stem,
                             .region = cfn->reading->region,
                             .scope = {stack},
                             .declared = table_by_name(cfn->arena)};
+    stack->mappings = (struct entry){"Mappings", node_get(file->root, "Mappings"), &stack->scope};
     return stack;
 }
 
@@ -161,6 +162,10 @@ static void read_sections(struct stack *stack)
     conceal_secrets(stack);
     if (!stack->macro)
         check_template_keys(stack->cfn, stack->file->root);
+    if (!stack->macro && !stack->file->artifact && !node_get(stack->file->root, "Resources") &&
+        !stack->cfn->diags->error_count)
+        report(stack->cfn, datum_fault(stack->cfn, stack->file->root->at,
+                                       "the template has no Resources; is it cut short?"));
     stack->parameters = section(stack, "Parameters");
     stack->conditions = section(stack, "Conditions");
     stack->outputs = section(stack, "Outputs");

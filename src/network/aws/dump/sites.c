@@ -74,22 +74,32 @@ static bool lists_vpcs(const struct site *site)
     return site->scope->listed >> AWS_VPC & 1;
 }
 
-/* The site with VPCs whose path is most like this one's, if only one is. */
-static struct site *nearest(struct dump *dump, const struct site *site)
+static int by_key(const void *a, const void *b)
 {
+    return strcmp((*(struct site *const *)a)->key, (*(struct site *const *)b)->key);
+}
+
+/* The site with VPCs whose path is most like that of site number `index`, if only one is. The
+ * sites are sorted, so likeness falls with distance. */
+static struct site *nearest(struct dump *dump, uint32_t index)
+{
+    const struct site *site = dump->sites.items[index];
     struct site *best = NULL;
     size_t most = 0;
-    VEC_EACH (other, &dump->sites) {
-        size_t common = 1;
-        while (site->key[common - 1] && site->key[common - 1] == (*other)->key[common - 1])
-            common++;
-        if (!lists_vpcs(*other) || common < most ||
-            (site->named_region && (*other)->named_region &&
-             site->named_region != (*other)->named_region))
-            continue;
-        best = common > most ? *other : NULL;
-        most = common;
-    }
+    for (int step = -1; step <= 1; step += 2)
+        for (int64_t i = (int64_t)index + step; i >= 0 && i < dump->sites.count; i += step) {
+            struct site *other = dump->sites.items[i];
+            size_t common = 1;
+            while (site->key[common - 1] && site->key[common - 1] == other->key[common - 1])
+                common++;
+            if (common < most || (common == most && !best))
+                break;
+            if (!lists_vpcs(other) || (site->named_region && other->named_region &&
+                                       site->named_region != other->named_region))
+                continue;
+            best = common > most ? other : NULL;
+            most = common;
+        }
     return best;
 }
 
@@ -103,8 +113,11 @@ void finish_sites(struct dump *dump)
         site->scope->account = site->named_account ?: site->scope->account;
     }
     /* A folder without VPCs is a part of another: there may be one for each service or call. */
-    VEC_EACH (site, &dump->sites)
-        (*site)->whole = lists_vpcs(*site) ? *site : nearest(dump, *site) ?: *site;
+    vec_sort(&dump->sites, by_key);
+    for (uint32_t i = 0; i < dump->sites.count; i++) {
+        struct site *site = dump->sites.items[i];
+        site->whole = lists_vpcs(site) ? site : nearest(dump, i) ?: site;
+    }
     VEC_EACH (site, &dump->sites)
         (*site)->whole->scope->listed |= (*site)->scope->listed;
     VEC_EACH (site, &dump->sites)

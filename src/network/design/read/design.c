@@ -11,12 +11,23 @@ static const char *const sections[] = {"prefixes",   "ports",   "vlans",    "net
                                        "properties", "silence", "internet", "$schema",  NULL};
 enum { FIRST_LIST = NAME_SECTIONS, AFTER_LISTS = 7 };
 
+/* Whether it lists networks or properties, going by keys that other files do not have. */
+static bool lists_ours(const struct node *list)
+{
+    const struct node *first = node_count(list) ? list->items : NULL;
+    return (node_get(first, "from") && node_get(first, "expect")) ||
+           (node_get(first, "id") && node_get(first, "interfaces") && node_get(first, "policies"));
+}
+
 bool design_recognises(const struct node *document)
 {
     uint32_t ours = 0;
+    /* A design in the wrong shape, or with keys of its author's, must not be passed over. */
     if (document->kind != NODE_MAP)
-        return false;
+        return lists_ours(document);
     NODE_EACH (item, document) {
+        if (lists_ours(item))
+            return true;
         const char *section = closest_word(item->key, sections, AFTER_LISTS + 1);
         for (unsigned i = 0; section && i <= AFTER_LISTS; i++) {
             bool fits = i < FIRST_LIST    ? item->kind == NODE_MAP
@@ -60,6 +71,7 @@ struct part *design_read(struct reading *reading, const node_vec *documents, str
                             .networks = table_by_name(scratch),
                             .risks = table_by_name(scratch),
                             .link_names = table_by_name(scratch),
+                            .link_copies = table_by_name(scratch),
                             .property_ids = table_by_name(scratch),
                             .own_interfaces = table_by_name(scratch)};
     uint32_t errors = reading->diags->error_count;

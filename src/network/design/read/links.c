@@ -63,9 +63,12 @@ static bool name_link(struct reader *reader, struct link *link, const struct nod
     if (earlier && id)
         return read_twice(reader, id->at, earlier->at, "link", link->name);
     /* Parallel links are separate cables, and fail apart. */
-    const char *base = link->name;
-    for (unsigned copy = 2; g_hash_table_contains(reader->link_names, link->name); copy++)
-        link->name = arena_printf(reader->arena, "%s (%u)", base, copy);
+    char *base = (char *)link->name;
+    unsigned copy = earlier ? GPOINTER_TO_UINT(g_hash_table_lookup(reader->link_copies, base)) : 0;
+    while (g_hash_table_contains(reader->link_names, link->name))
+        link->name = arena_printf(reader->arena, "%s (%u)", base, ++copy + 1);
+    if (copy)
+        g_hash_table_insert(reader->link_copies, base, GUINT_TO_POINTER(copy));
     g_hash_table_insert(reader->link_names, (char *)link->name, link);
     return true;
 }

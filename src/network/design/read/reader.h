@@ -15,7 +15,7 @@ struct reader {
     struct design *design;
     struct part *neighbour;
     GHashTable *names[NAME_SECTIONS]; /* NULL where no names may be used */
-    GHashTable *networks, *risks, *link_names, *property_ids;
+    GHashTable *networks, *risks, *link_names, *link_copies, *property_ids;
     GHashTable *own_interfaces; /* of the network being read, by id */
     uint64_t expanded;          /* values so far, with names written out */
     unsigned depth, deepest;    /* of values, with names written out */

@@ -71,7 +71,8 @@ for input in "$out" "$scratch/app"; do
     expect 3 path "$input" --from Web1 --to internet --port 443
 done
 
-# The CDK's custom resource empties the default group. Any other is assumed to do nothing.
+# The CDK's custom resource empties the default group. Any other may change a group that
+# it is given, and is assumed to leave the rest alone.
 cat >"$scratch/default.yaml" <<'END'
 Resources:
   Vpc: {Type: AWS::EC2::VPC, Properties: {CidrBlock: 10.0.0.0/16}}
@@ -84,6 +85,14 @@ Resources:
 END
 expect 1 path "$scratch/default.yaml" --from A --to B --port 22
 sed -i s/VpcRestrictDefaultSG/Other/ "$scratch/default.yaml"
+cat >>"$scratch/default.yaml" <<'END'
+  C: {Type: AWS::EC2::Instance, Properties: {SubnetId: !Ref Net, SecurityGroupIds: [!Ref Own]}}
+  Own: {Type: AWS::EC2::SecurityGroup, Properties: {VpcId: !Ref Vpc, GroupDescription: x}}
+END
+expect 3 path "$scratch/default.yaml" --from C --to B --port 22
+stdout_has "Tidy is a Custom::Other, which is not modelled"
+sed -i 's/DefaultSecurityGroupId: [^,]*,//' "$scratch/default.yaml"
+expect 1 path "$scratch/default.yaml" --from C --to B --port 22
 expect 0 path "$scratch/default.yaml" --from A --to B --port 22
 stdout_has "the custom resource Tidy changes no networking"
 
