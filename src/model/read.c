@@ -54,10 +54,9 @@ struct model *model_from_source(struct diags *diags, const struct source *source
     bool read = model->format == FORMAT_AIGER   ? aiger_read(model, diags, budget)
                 : model->format == FORMAT_BTOR2 ? btor2_read(model, diags, budget)
                                                 : smv_read(model, diags, budget);
+    read = read && model_may_grow(model, diags, budget, start);
     if (model->unread)
         return model;
-    if (read && aig->full)
-        read = model_may_grow(model, diags, budget, start);
     if (read && !model->specs.count)
         read = diag_error(diags, start, "nothing to check: the model has no specification");
     if (read)

@@ -161,7 +161,8 @@ class Files(unittest.TestCase):
                     ["check", "--format", "json"], ["check", "--format", "html"],
                     ["path", *SSH, "--format", "aws"]):
             self.put(f"{own[0]}.{own[-1]}".replace("aws", "json"), run(*own, STACKS).stdout)
-        self.assertEqual(self.answer(*command, self.scratch, self.scratch / "b/service.yaml"), clean)
+        self.assertEqual(self.answer(*command, self.scratch, self.scratch / "b/service.yaml"),
+                         clean)
 
     def test_no_part_of_the_network_is_passed_over(self) -> None:
         violated = '[{from: "gateway:lan", to: "gateway:dmz", expect: unreachable}]\n'

@@ -1,4 +1,4 @@
-"""--timeout, --memory and Ctrl-C end every phase with `unknown`, and no output is left half made."""
+"""--timeout, --memory and Ctrl-C end every phase with `unknown`, and leave no half file."""
 
 import json
 import os
