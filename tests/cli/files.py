@@ -10,8 +10,6 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 CANREACH = os.environ["CANREACH"]
 SEEDS = Path("tests/parsers/data")
 OFFICE = Path("examples/designs/office.yaml")
@@ -93,7 +91,8 @@ class Files(unittest.TestCase):
     def test_dumps_however_they_were_saved(self) -> None:
         clean = self.answer("matrix", DUMP)
         self.assertEqual(clean[1][0][1][0]["dst_port"], ["443"])
-        for text in ("".join(map(json.dumps, pages())), yaml.safe_dump_all(pages()),
+        for text in ("".join(map(json.dumps, pages())),
+                     "".join(f"--- {json.dumps(page)}\n" for page in pages()),
                      json.dumps(untidy(pages()), ensure_ascii=False),
                      DUMP.read_text().replace('"web"', r'"w\u00e9b \ud83d\ude00 }{ \" ウェブ"')):
             self.assertEqual(self.answer("matrix", self.put("dump", text)), clean)

@@ -1,5 +1,6 @@
 """--timeout, --memory and Ctrl-C end every phase with `unknown`, and leave no half file."""
 
+import ipaddress
 import json
 import os
 import resource
@@ -17,6 +18,20 @@ PATIENCE = 60  # seconds; without the limit, each of these would wait for ever
 COMMANDS = [["path", "--from", "gateway:lan", "--to", "gateway:dmz"], ["check"], ["show"],
             ["matrix"], ["lint"], ["diff", "--before", OFFICE, "--after"],
             ["rollout", "--before", OFFICE, "--after"], ["prove"]]
+Limit = tuple[list[str], str]  # the options, and the reason that is given
+TIME: Limit = (["--timeout", "0.2"], "time limit")
+MEMORY: Limit = (["--memory", "48M"], "memory limit")
+CTRL_C: Limit = ([], "interrupted")
+
+
+def hard_design() -> str:
+    """Compares two addresses bit by bit, which takes a diagram of 2^31 nodes."""
+    bits = [f"0.0.0.0/{ipaddress.IPv4Address(1 << bit)}" for bit in range(31)]
+    steps = [{"match": {"ip_src": bit, "ip_dst": bit}, "actions": [{"drop": True}]} for bit in bits]
+    return json.dumps({
+        "networks": [{"id": "gateway", "interfaces": ["lan", "dmz"],
+                      "policies": [{"steps": [*steps, {"actions": [{"forward": ["dmz"]}]}]}]}],
+        "properties": [{"from": "gateway:lan", "to": "gateway:dmz", "expect": "possible"}]})
 
 
 def sample_for(command: list[str]) -> str:
@@ -24,8 +39,8 @@ def sample_for(command: list[str]) -> str:
 
 
 def start(*arguments: object, **options: Any) -> subprocess.Popen[bytes]:
-    return subprocess.Popen([CANREACH, *map(str, arguments)],
-                            **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options})
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    return subprocess.Popen([CANREACH, *map(str, arguments)], **options)
 
 
 def interrupt(process: subprocess.Popen[bytes], once_it_waits: bool = False) -> None:
@@ -60,16 +75,16 @@ class Stopping(unittest.TestCase):
         with self.subTest(process.args):
             self.assertEqual(process.returncode, 3, errors)
             self.assertIn(reason, ((output or b"") + errors).decode())
-            for result in json.loads(output)["results"] if output else []:
-                self.assertEqual(result["verdict"], "unknown")
+            if "json" in str(process.args):
+                self.assertEqual({result["verdict"] for result in json.loads(output)["results"]},
+                                 {"unknown"})
 
     def test_a_stalled_input_gives_no_verdict_even_if_what_came_is_valid(self) -> None:
         os.mkfifo(fifo := self.scratch / "fifo")
         waiting = []
         for command in COMMANDS:
             text = Path(sample_for(command)).read_bytes()
-            for source, limit, reason in ("-", ["--timeout", "0.2"], "time limit"), (
-                    fifo, ["--timeout", "0.2"], "time limit"), ("-", [], "interrupted"):
+            for source, (limit, reason) in ("-", TIME), (str(fifo), TIME), ("-", CTRL_C):
                 waiting.append((start(*command, source, "--format", "json", *limit,
                                       stdin=self.pipe(text)[0]), reason))
                 if not limit:
@@ -84,10 +99,24 @@ class Stopping(unittest.TestCase):
             self.ends_unknown(start(*command, "/dev/zero", "--format", "json", "--memory", "48M"),
                               "memory limit")
 
+    def test_an_analysis_that_would_not_end(self) -> None:
+        (design := self.scratch / "design").write_text(hard_design())
+        (model := self.scratch / "model").write_text(
+            "MODULE main VAR a : word[128]; b : word[128]; c : word[128];\n"
+            "INVARSPEC a * (b + c) = a * b + a * c\n")
+        for command in COMMANDS:
+            for limit, reason in (TIME, MEMORY, CTRL_C) if command != ["show"] else ():
+                process = start(*command, model if command == ["prove"] else design, *limit,
+                                "--format", "json")
+                if not limit:
+                    time.sleep(0.1)
+                    interrupt(process)
+                self.ends_unknown(process, reason)
+
     def test_a_stalled_output(self) -> None:
         waiting = []
         for command in COMMANDS:
-            for limit, reason in (["--timeout", "0.3"], "time limit"), ([], "interrupted"):
+            for limit, reason in TIME, CTRL_C:
                 waiting.append((start(*command, sample_for(command), *limit,
                                       stdout=self.pipe(b"x" * (1 << 21))[1]), reason))
                 if not limit:
