@@ -11,8 +11,9 @@ void network_write_map(struct report *report);
 
 enum { WITHOUT_SOURCE = 1, WITHOUT_DESTINATION = 2 };
 
-/* Appends one box, cut short if it is long: "ip_src 10.0.0.0/8, dst_port 80 443". Not escaped. */
-void network_append_box(GString *out, const struct packet_box *box, unsigned without);
+/* Appends one box, cut short if it is long: "ip_src 10.0.0.0/8, dst_port 80 443". Not escaped.
+ * Returns false if it was cut. */
+bool network_append_box(GString *out, const struct packet_box *box, unsigned without);
 /* The first few boxes of a pair, without a host's own address, which would set each pair apart. */
 string_vec network_describe_pair(struct arena *arena, const struct network_evidence *evidence);
 /* A line for each of the first few boxes, after the label. */

@@ -28,24 +28,24 @@ string_vec network_describe_pair(struct arena *arena, const struct network_evide
     g_autoptr(GString) box = g_string_new("");
     string_vec lines = {0};
     uint32_t shown = 0;
+    bool is_whole = true;
     for (; shown < evidence->packets.boxes.count && lines.count < MOST_BOXES; shown++) {
-        network_append_box(g_string_truncate(box, 0), &evidence->packets.boxes.items[shown],
-                           without);
+        is_whole &= network_append_box(g_string_truncate(box, 0),
+                                       &evidence->packets.boxes.items[shown], without);
         strings_add_once(arena, &lines, box->str);
     }
     /* Rows that are cut short may differ in what is left out. */
-    bool cut =
-        shown < evidence->packets.boxes.count || (lines.count && strstr(vec_last(&lines), " more"));
-    if (cut)
+    if (!is_whole || shown < evidence->packets.boxes.count)
         vec_push(
             arena, &lines,
             arena_printf(arena, "%s tuples in all; --format json lists them", evidence->count));
     return lines;
 }
 
-/* What pairs must share to be shown together. */
-static const char *describe_row(struct arena *arena, const struct result *result)
+/* What pairs must share to be shown together. Equal texts have equal addresses. */
+static const char *describe_row(GStringChunk *texts, const struct result *result)
 {
+    struct arena *arena = arena_new();
     const struct network_evidence *evidence = result->network;
     string_vec lines = network_describe_pair(arena, evidence);
     g_autoptr(GString) box = g_string_new("");
@@ -63,7 +63,9 @@ static const char *describe_row(struct arena *arena, const struct result *result
         text_escape(g_string_assign(line, "undecided: "), *unknown);
         strings_add_once(arena, &lines, line->str);
     }
-    return strings_join(arena, &lines, "\n    ");
+    const char *text = g_string_chunk_insert_const(texts, strings_join(arena, &lines, "\n    "));
+    arena_free(arena);
+    return text;
 }
 
 static struct group *group_for(struct arena *arena, GHashTable *table, group_vec *groups, char *key,
@@ -88,19 +90,20 @@ static void write_names(struct report *report, const string_vec *names)
 static void write_groups(struct report *report, struct arena *arena)
 {
     GHashTable *by_sender = table_by_name(arena), *by_receivers = table_by_name(arena);
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(1 << 16);
     group_vec rows = {0}, groups = {0};
     VEC_EACH (result, &report->results->list) {
         const struct network_evidence *evidence = (*result)->network;
         if (!evidence->from)
             continue;
-        const char *lines = describe_row(arena, *result);
+        const char *lines = describe_row(texts, *result);
         struct group *row =
-            group_for(arena, by_sender, &rows, arena_printf(arena, "%s\n%s", evidence->from, lines),
+            group_for(arena, by_sender, &rows, arena_printf(arena, "%s\n%p", evidence->from, lines),
                       &(struct group){*result, lines});
         vec_push(arena, &row->receivers, evidence->to);
     }
     VEC_EACH (row, &rows) {
-        char *key = arena_printf(arena, "%s\n%s", strings_join(arena, &(*row)->receivers, "\n"),
+        char *key = arena_printf(arena, "%s\n%p", strings_join(arena, &(*row)->receivers, "\n"),
                                  (*row)->lines);
         struct group *group = group_for(arena, by_receivers, &groups, key, *row);
         vec_push(arena, &group->senders, (*row)->first->network->from);

@@ -6,9 +6,10 @@
 
 enum { MOST_VALUES = 8, MOST_BOXES = 6, MOST_PAIRS = 10, WIDEST_NAME = 28, WIDEST_TEXT = 64 };
 
-void network_append_box(GString *out, const struct packet_box *box, unsigned without)
+bool network_append_box(GString *out, const struct packet_box *box, unsigned without)
 {
     size_t start = out->len;
+    bool is_whole = true;
     VEC_EACH (field, &box->fields) {
         if ((without & WITHOUT_SOURCE && strcmp(field->field, "ip_src") == 0) ||
             (without & WITHOUT_DESTINATION && strcmp(field->field, "ip_dst") == 0))
@@ -21,10 +22,12 @@ void network_append_box(GString *out, const struct packet_box *box, unsigned wit
         g_string_append(out, field->negated ? " not" : "");
         for (uint32_t i = 0; i < MIN(field->values.count, MOST_VALUES); i++)
             g_string_append(g_string_append_c(out, ' '), field->values.items[i]);
+        is_whole &= field->values.count <= MOST_VALUES;
         if (field->values.count > MOST_VALUES)
             g_string_append_printf(out, " and %u more", field->values.count - MOST_VALUES);
     }
     g_string_append(out, out->len > start ? "" : "any packet");
+    return is_whole;
 }
 
 void network_write_packets(struct report *report, const char *label,

@@ -12,6 +12,7 @@ struct call {
     enum family family;
     packet_set packets; /* within the family and the two addresses */
     struct course course;
+    bool is_certain; /* its packets are known to arrive, with nothing unknown on the way */
 
     /* Filled in when first needed. */
     struct search search;

@@ -130,14 +130,16 @@ void evidence_arrival(struct call *call, struct game game, packet_set packets,
                       struct result *result)
 {
     struct inquiry *inquiry = call->inquiry;
-    const packet_set *wins = inquiry->terse ? NULL : call_wins(call, game);
-    if (!wins)
+    bool is_known = call->is_certain && game.surely && !game.every_pick && !game.with_reply;
+    const packet_set *wins = inquiry->terse || is_known ? NULL : call_wins(call, game);
+    if (!wins && (inquiry->terse || !is_known))
         return;
     struct course course = call->course;
     course.origin = game.with_reply ? course.origin : NULL;
     struct assignment example;
     packets_example(inquiry->graph->space,
-                    likeliest(call, packets_and(inquiry->graph->space, packets, wins[0])),
+                    likeliest(call, packets_and(inquiry->graph->space, packets,
+                                                wins ? wins[0] : call->packets)),
                     &example);
     struct header header = assignment_header(&example);
     struct trace_start start = {call_start(call), packets_of_header(inquiry->graph->space, &header),

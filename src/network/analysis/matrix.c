@@ -89,6 +89,7 @@ bool matrix(const struct network *network, struct graph *graph, const struct que
     if (valid) {
         g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
         add_rows(&inquiry, count_only);
+        graph_forget(graph); /* makes room for writing the rows */
         add_doubted(&inquiry, &inquiry.from, told);
         add_doubted(&inquiry, &inquiry.to, told);
         if (inquiry.fault || graph->budget->stop)

@@ -38,6 +38,7 @@ static struct call *call_for(struct sweeper *sweeper, const struct call *call,
     struct call copy = {call->inquiry, sender->member, receiver->member, sender->address,
                         call->target,  call->family,   packets,          sweeper->inquiry->course};
     copy.course.site = receiver->member->site;
+    copy.is_certain = !call->search.doubted;
     return arena_copy(sweeper->inquiry->arena, &copy, sizeof copy);
 }
 

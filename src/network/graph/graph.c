@@ -195,7 +195,11 @@ static const struct edge *make_edge(struct graph *graph, node_id id, uint32_t cl
 
     struct context context = *graph_context(graph, id);
     uint32_t number = node->context;
-    struct move move = {graph->arena};
+    /* The edge keeps neither list, and most moves fit in these. */
+    struct action actions[8];
+    struct port ports[8];
+    struct move move = {graph->arena, .actions = {actions, 0, G_N_ELEMENTS(actions)},
+                        .ports = {ports, 0, G_N_ELEMENTS(ports)}};
     if (node->phase == PHASE_TURN) {
         context_turn(&context);
         if (choice.exit)

@@ -11,7 +11,7 @@ enum { FIRST_TABLE = 1024, LARGEST_MEMO = 1 << 20, CHUNK_WORDS = 1 << CHUNK_BITS
 enum {
     CHUNK_BYTES = CHUNK_WORDS * sizeof(uint32_t),
     CHUNKS_A_PAGE = HUGE_PAGE / CHUNK_BYTES,
-    SMALL_CHUNKS = 2
+    SMALL_CHUNKS = 16
 };
 
 static bool starts_block(uint32_t chunk)
