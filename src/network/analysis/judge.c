@@ -42,6 +42,7 @@ void ruling_each_pair(struct ruling *ruling, void (*visit)(struct ruling *, cons
                 !is_other_internet(&inquiry->to, *to, *from) && !inquiry->fault &&
                 !budget_spent(inquiry->graph->budget) &&
                 !(inquiry->terse && ruling->offending_pairs)) {
+                graph_thin(inquiry->graph);
                 visit(ruling, *from, *to);
                 ruling_pass_doubts(ruling, *from, *to);
             }
