@@ -11,7 +11,7 @@ struct interner {
     uint32_t size; /* of a record; a multiple of 8 */
     uint32_t count, mask;
     char *records;
-    uint32_t *slots; /* a record's number plus one */
+    struct interner_slot *slots;
 };
 
 #define INTERNER(type) ((struct interner){sizeof(type)})

@@ -72,29 +72,34 @@ static bool improve(struct play *play, const struct arc *arc)
     return *wins != before;
 }
 
-/* Grows `play->wins` from what is in it. */
+static void queue_inward(const struct search *search, uint32_t visit, u32_vec *queue, bool *queued)
+{
+    for (uint32_t i = search->first_inward[visit]; i < search->first_inward[visit + 1]; i++) {
+        if (!queued[search->inward[i]])
+            vec_push(NULL, queue, search->inward[i]);
+        queued[search->inward[i]] = true;
+    }
+}
+
+/* Grows `play->wins` from what is in it. The queue is of arcs, so that one with many targets waits
+ * for them all, and is not looked at again for each. */
 static packet_set *spread(struct play *play)
 {
     const struct search *search = play->search;
     u32_vec queue = {0};
-    bool *queued = g_new0(bool, search->visits.count);
+    bool *queued = g_new0(bool, search->arcs.count);
     if (search->doubted && !play->game.surely)
         VEC_EACH (arc, &search->arcs)
             if (arc->edge->kind == MOVE_UNKNOWN)
                 improve(play, arc);
     for (uint32_t i = search->visits.count; i--;)
-        if ((queued[i] = play->wins[i]))
-            vec_push(NULL, &queue, i);
+        if (play->wins[i])
+            queue_inward(search, i, &queue, queued);
     for (uint32_t head = 0; head < queue.count && !budget_spent(search->graph->budget); head++) {
-        uint32_t visit = queue.items[head];
-        queued[visit] = false;
-        for (uint32_t i = search->first_inward[visit]; i < search->first_inward[visit + 1]; i++) {
-            const struct arc *arc = &search->arcs.items[search->inward[i]];
-            if (improve(play, arc) && !queued[arc->visit]) {
-                queued[arc->visit] = true;
-                vec_push(NULL, &queue, arc->visit);
-            }
-        }
+        const struct arc *arc = &search->arcs.items[queue.items[head]];
+        queued[queue.items[head]] = false;
+        if (improve(play, arc))
+            queue_inward(search, arc->visit, &queue, queued);
     }
     vec_free(&queue);
     g_free(queued);
