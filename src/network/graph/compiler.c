@@ -67,7 +67,7 @@ static uint32_t class_of_rule(const struct job *job, uint32_t index)
     const struct table *table = job->view.table;
     const struct rule *rule = &table->rules[index];
     if (job->view.by_rule)
-        return class_of_exit(index);
+        return rule->doubt ? UNCLASSIFIED : class_of_exit(index);
     if (rule->doubt)
         return class_of_doubt(index);
     return job->view.waiving && rule->exit == table->waivable_exit ? 1 : class_of_exit(rule->exit);
@@ -181,11 +181,12 @@ static classifier sweep_prefixes(const struct job *job, uint32_t first, uint32_t
     return result;
 }
 
-static bool are_prefixes(const struct rule *rules, uint32_t count)
+static bool are_prefixes(const struct job *job, const struct rule *rules, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         if (rules[i].match.count != 1 || rules[i].match.terms->field != rules->match.terms->field ||
-            value_prefix_length(rules[i].match.terms->value) < 0)
+            value_prefix_length(rules[i].match.terms->value) < 0 ||
+            (job->view.by_rule && rules[i].doubt))
             return false;
     return true;
 }
@@ -198,7 +199,7 @@ static classifier compile_rules(const struct job *job, uint32_t first, uint32_t 
         return classifier_of_set(
             space, compiler_match(job->compiler, rules[first].match, job->view.variables),
             class_of_rule(job, first));
-    if (!job->view.waiving && are_prefixes(rules + first, end - first))
+    if (!job->view.waiving && are_prefixes(job, rules + first, end - first))
         return sweep_prefixes(job, first, end);
     uint32_t middle = first + (end - first) / 2;
     classifier early = compile_rules(job, first, middle);

@@ -19,7 +19,7 @@ struct table_view {
     uint32_t after;                 /* only rules tried after this one count; or NO_RULE */
     uint8_t variables[FIELD_COUNT]; /* that hold the fields */
     uint8_t waiving;                /* count waivable rules, and go on past them */
-    uint8_t by_rule;                /* each rule's exit is taken to be its index */
+    uint8_t by_rule;                /* each rule's exit is its index; doubted ones are left out */
 };
 
 /* The whole table, over fields as they enter. */

@@ -104,15 +104,12 @@ static void find_shadowed_in(struct linter *linter, const struct graph_node *nod
     struct graph *graph = inquiry->graph;
     const struct table *table = node->stage.table;
     const char *kind = account_of(linter, node, table->rules).kind;
-    for (uint32_t i = 0; i < table->count; i++)
-        if (table->rules[i].doubt)
-            return;
     if (g_strcmp0(kind, "network-acl") != 0 && g_strcmp0(kind, "firewall") != 0)
         return;
     classifier by_rule = compiler_by_rule(&graph->compiler, table);
     for (const struct rule *rule = table->rules; rule < table->rules + table->count; rule++) {
         packet_set matched = compiler_match(&graph->compiler, rule->match, NULL);
-        bool live = false;
+        bool live = rule->doubt;
         classifier_classes(graph->space, matched, by_rule, classes);
         VEC_EACH (class, classes)
             live |= *class == class_of_exit((uint32_t)(rule - table->rules));

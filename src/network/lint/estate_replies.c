@@ -45,6 +45,16 @@ static void keep_arriving(struct pair *pair, packet_set packets)
     pair->calls.count = kept;
 }
 
+/* The packets that surely arrive, less those whose reply may, or surely does, come back. Clients
+ * differ in their source ports, so a reply to some of them will do. */
+static packet_set unanswered(struct pair *pair, bool surely)
+{
+    struct packet_space *space = pair->inquiry->graph->space;
+    packet_set replied = pair_won(pair, (struct game){.surely = surely, .with_reply = true});
+    return packets_minus(space, pair_won(pair, (struct game){.surely = true}),
+                         packets_exists(space, replied, 1U << field_variable(FIELD_SRC_PORT)));
+}
+
 /* Returns whether any is lost. */
 static bool check_reply(struct linter *linter, const struct call *call, packet_set packets,
                         GHashTable *causes)
@@ -54,10 +64,14 @@ static bool check_reply(struct linter *linter, const struct call *call, packet_s
     struct pair pair;
     pair_begin(&pair, inquiry, call->sender, call->receiver,
                packets_and(space, packets, everyday_packets(inquiry, call->sender, false)), true);
-    /* Clients differ in their source ports, so a reply to some of them will do. */
-    packet_set replied = packets_exists(space, pair_won(&pair, (struct game){.with_reply = true}),
-                                        1U << field_variable(FIELD_SRC_PORT));
-    packet_set lost = packets_minus(space, pair_won(&pair, (struct game){.surely = true}), replied);
+    packet_set lost = unanswered(&pair, false);
+    packet_set open = packets_minus(space, unanswered(&pair, true), lost);
+    string_vec doubts = {0};
+    VEC_EACH (each, &pair.calls)
+        if (open)
+            call_doubts(each, (struct game){.with_reply = true}, open, &doubts);
+    VEC_EACH (doubt, &doubts)
+        linter_doubt(linter, "a reply may be lost", *doubt);
     struct result shown = {.network = &(struct network_evidence){0}};
     keep_arriving(&pair, lost);
     if (lost)

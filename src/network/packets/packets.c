@@ -163,12 +163,3 @@ packet_set packets_image(struct packet_space *space, packet_set set, enum field 
     return packets_and(space, packets_exists(space, set, 1U << variable),
                        packets_of_value(space, field, variable, value));
 }
-
-packet_set packets_preimage(struct packet_space *space, packet_set set, enum field field,
-                            const struct value *value)
-{
-    unsigned variable = field_variable(field);
-    return packets_exists(space,
-                          packets_and(space, set, packets_of_value(space, field, variable, value)),
-                          1U << variable);
-}

@@ -32,9 +32,6 @@ packet_set packets_for_all(struct packet_space *space, packet_set set, uint32_t 
  * packets of its family. */
 packet_set packets_image(struct packet_space *space, packet_set set, enum field field,
                          const struct value *value);
-/* The packets that the same rewrite can take into `set`. */
-packet_set packets_preimage(struct packet_space *space, packet_set set, enum field field,
-                            const struct value *value);
 
 static inline bool packets_within(struct packet_space *space, packet_set part, packet_set whole)
 {

@@ -122,8 +122,6 @@ static void set_operations_agree(void **state)
             struct value value = {.low = number,
                                   .high = number,
                                   .family = field_is_address(field) ? (uint8_t)header.family : 0};
-            assert_int_equal(has(f, packets_preimage(f->space, left, field, &value), &header),
-                             match_contains(a, &rewritten));
             assert_true(!in_a || has(f, packets_image(f->space, left, field, &value), &rewritten));
         }
         if (left) {
@@ -132,6 +130,51 @@ static void set_operations_agree(void **state)
             struct header header = assignment_header(&example);
             assert_true(match_contains(a, &header));
         }
+    }
+}
+
+/* A byte has few enough values to try them all. */
+static void quantifiers_agree(void **state)
+{
+    struct fixture *f = *state;
+    unsigned variable = field_variable(FIELD_PROTOCOL);
+    for (unsigned round = 0; round < 300; round++) {
+        struct match cases[4];
+        packet_set set = NO_PACKETS;
+        for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+            cases[i] = match_with(f->arena, (struct match){0}, FIELD_PROTOCOL,
+                                  value_keep(f->arena, random_value(f, FIELD_PROTOCOL, 1)));
+            cases[i] = match_with(f->arena, cases[i], FIELD_DST_PORT,
+                                  value_keep(f->arena, random_value(f, FIELD_DST_PORT, 1)));
+            set = packets_or(f->space, set, packets_of_match(f->space, cases[i], NULL));
+        }
+        struct header header = random_header(f), other = header;
+        unsigned members = 0;
+        for (unsigned byte = 0; byte < 256; byte++) {
+            bool is_member = false;
+            other.fields[FIELD_PROTOCOL] = byte;
+            for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+                is_member |= match_contains(cases[i], &other);
+            members += is_member;
+        }
+        assert_int_equal(has(f, packets_exists(f->space, set, 1U << variable), &header),
+                         members > 0);
+        assert_int_equal(
+            has(f, packets_for_all(f->space, set, 1U << variable, ALL_PACKETS), &header),
+            members == 256);
+    }
+}
+
+static void a_moved_set_is_the_same_on_the_other_field(void **state)
+{
+    struct fixture *f = *state;
+    unsigned from = field_variable(FIELD_IP_DST), to = field_variable(FIELD_IP_SRC);
+    for (unsigned round = 0; round < 300; round++) {
+        struct value value = random_value(f, FIELD_IP_DST, 2);
+        assert_int_equal(packets_move(f->space,
+                                      packets_of_value(f->space, FIELD_IP_DST, from, &value), from,
+                                      to),
+                         packets_of_value(f->space, FIELD_IP_SRC, to, &value));
     }
 }
 
@@ -237,6 +280,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(set_operations_agree, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(quantifiers_agree, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_moved_set_is_the_same_on_the_other_field, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(compiled_tables_agree, set_up, tear_down),
         cmocka_unit_test_setup_teardown(counts_are_exact, set_up, tear_down),
         cmocka_unit_test_setup_teardown(lists_are_short, set_up, tear_down),
