@@ -1,5 +1,7 @@
 #include "model/ic3/netlist.h"
 
+#include "base/buckets.h"
+
 #include <glib.h>
 
 enum { MAX_OPERANDS = 16, MAX_CUBES = 17, MAX_PRODUCTS = 48, PASSES = 2 };
@@ -186,23 +188,22 @@ static void try_merge(struct builder *builder, uint32_t node, const uint32_t *re
 static void merge_pass(struct builder *builder, uint32_t most_readers)
 {
     uint32_t count = builder->aig->nodes.count;
-    g_autofree uint32_t *starts = g_new0(uint32_t, count + 2);
+    struct buckets readers = buckets_new(count);
     VEC_EACH (gate, &builder->gates)
         for (int i = 0; gate->kept && i < gate->operand_count; i++)
-            starts[gate->operands[i] + 2]++;
-    for (uint32_t node = 0; node < count; node++)
-        starts[node + 2] += starts[node + 1];
-    g_autofree uint32_t *readers = g_new(uint32_t, starts[count + 1] + 1);
+            buckets_count(&readers, gate->operands[i]);
+    buckets_seal(&readers);
     for (uint32_t node = 1; node < count; node++)
         for (int i = 0; gate_at(builder, node)->kept && i < gate_at(builder, node)->operand_count;
              i++)
-            readers[starts[gate_at(builder, node)->operands[i] + 1]++] = node;
+            buckets_add(&readers, gate_at(builder, node)->operands[i], node);
     for (uint32_t node = 1; node < count; node++) {
-        uint32_t reader_count = starts[node + 1] - starts[node];
+        uint32_t reader_count = readers.first[node + 1] - readers.first[node];
         if (gate_at(builder, node)->kept && !gate_at(builder, node)->is_root &&
             reader_count <= most_readers)
-            try_merge(builder, node, readers + starts[node], reader_count);
+            try_merge(builder, node, readers.numbers + readers.first[node], reader_count);
     }
+    buckets_release(&readers);
 }
 
 static void emit(struct netlist *netlist, const struct gate *gate, aig_lit output)

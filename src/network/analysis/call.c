@@ -131,10 +131,11 @@ static void mark_forks(const struct search *search, bool *marked)
     for (uint32_t first = 0; first < search->arcs.count; first++) {
         for (marked[first] ? vec_push(NULL, &stack, first) : 0; stack.count;) {
             uint32_t visit = search->arcs.items[vec_pop(&stack)].visit;
-            for (uint32_t i = search->first_inward[visit];
-                 !ahead[visit] && i < search->first_inward[visit + 1]; i++)
-                vec_push(NULL, &stack, search->inward[i]);
-            ahead[visit] = ahead[visit] ? ahead[visit] : first + 1;
+            if (ahead[visit])
+                continue;
+            ahead[visit] = first + 1;
+            BUCKET_EACH (arc, &search->inward, visit)
+                vec_push(NULL, &stack, *arc);
         }
     }
     VEC_EACH (arc, &search->arcs)

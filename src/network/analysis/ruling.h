@@ -5,6 +5,11 @@
 #include "network/analysis/evidence.h"
 #include "network/analysis/judge.h"
 
+struct resolved_excuse {
+    GHashTable *from, *to; /* endpoints and their members; NULL: any */
+    packet_set packets;
+};
+
 struct ruling {
     struct inquiry inquiry;
     struct judging judging;

@@ -42,8 +42,8 @@ static void shrink(struct hunt *hunt, uint32_t visit, packet_set to)
     if (hunt->endless[visit] == to)
         return;
     hunt->endless[visit] = to;
-    for (uint32_t i = search->first_inward[visit]; i < search->first_inward[visit + 1]; i++)
-        enqueue(hunt, search->arcs.items[search->inward[i]].visit);
+    BUCKET_EACH (arc, &search->inward, visit)
+        enqueue(hunt, search->arcs.items[*arc].visit);
 }
 
 static void settle(struct hunt *hunt)

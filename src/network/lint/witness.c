@@ -28,8 +28,8 @@ void linter_show_path(struct linter *linter, struct finding *finding, const stru
     for (seen[visit] = true; head < clues.count && clues.items[head].visit >= search->start_count;
          head++) {
         uint32_t at = clues.items[head].visit;
-        for (uint32_t i = search->first_inward[at]; i < search->first_inward[at + 1]; i++) {
-            const struct arc *arc = &search->arcs.items[search->inward[i]];
+        BUCKET_EACH (number, &search->inward, at) {
+            const struct arc *arc = &search->arcs.items[*number];
             if (!seen[arc->visit] &&
                 packets_and(space, one, edge_carry(inquiry->graph, arc->edge, arc->packets))) {
                 seen[arc->visit] = true;

@@ -3,32 +3,26 @@
 #include <glib.h>
 #include <string.h>
 
-static void index_by(const struct plain *plain, bool by_target, uint32_t **first_of,
-                     uint32_t **list)
-{
-    uint32_t *first = *first_of = g_new0(uint32_t, plain->vertices.count + 2);
-    *list = g_new(uint32_t, plain->edges.count);
-    VEC_EACH (edge, &plain->edges)
-        first[(by_target ? edge->to : edge->from) + 2]++;
-    for (uint32_t i = 0; i < plain->vertices.count; i++)
-        first[i + 2] += first[i + 1];
-    for (uint32_t i = 0; i < plain->edges.count; i++)
-        (*list)[first[(by_target ? plain->edges.items[i].to : plain->edges.items[i].from) + 1]++] =
-            i;
-}
-
 void plain_index(struct plain *plain)
 {
-    index_by(plain, false, &plain->first_out, &plain->out);
-    index_by(plain, true, &plain->first_in, &plain->in);
+    plain->out = buckets_new(plain->vertices.count);
+    plain->in = buckets_new(plain->vertices.count);
+    VEC_EACH (edge, &plain->edges) {
+        buckets_count(&plain->out, edge->from);
+        buckets_count(&plain->in, edge->to);
+    }
+    buckets_seal(&plain->out);
+    buckets_seal(&plain->in);
+    for (uint32_t i = 0; i < plain->edges.count; i++) {
+        buckets_add(&plain->out, plain->edges.items[i].from, i);
+        buckets_add(&plain->in, plain->edges.items[i].to, i);
+    }
 }
 
 void plain_clear_edges(struct plain *plain)
 {
-    g_free(g_steal_pointer(&plain->first_out));
-    g_free(g_steal_pointer(&plain->out));
-    g_free(g_steal_pointer(&plain->first_in));
-    g_free(g_steal_pointer(&plain->in));
+    buckets_release(&plain->out);
+    buckets_release(&plain->in);
     plain->edges.count = 0;
 }
 
@@ -71,13 +65,12 @@ static bool find_room(struct flow *flow)
         uint32_t half = flow->queue[head], vertex = half / 2;
         if (half % 2 ? flow->through[vertex] > 0 : flow->through[vertex] < flow->room[vertex])
             reach(flow, half ^ 1, INSIDE);
-        for (uint32_t i = plain->first_out[vertex]; half % 2 && i < plain->first_out[vertex + 1];
-             i++)
-            reach(flow, 2 * plain->edges.items[plain->out[i]].to, plain->out[i]);
-        for (uint32_t i = plain->first_in[vertex]; half % 2 == 0 && i < plain->first_in[vertex + 1];
-             i++)
-            if (flow->along[plain->in[i]])
-                reach(flow, 2 * plain->edges.items[plain->in[i]].from + 1, plain->in[i]);
+        BUCKET_EACH (edge, half % 2 ? &plain->out : &plain->in, vertex) {
+            if (half % 2)
+                reach(flow, 2 * plain->edges.items[*edge].to, *edge);
+            else if (flow->along[*edge])
+                reach(flow, 2 * plain->edges.items[*edge].from + 1, *edge);
+        }
     }
     return flow->came_by[2 * PLAIN_SINK] != UNSEEN;
 }
@@ -102,7 +95,7 @@ static void take_path(struct flow *flow, struct plain_paths *paths)
 {
     const struct plain *plain = flow->plain;
     for (uint32_t vertex = PLAIN_SOURCE; vertex != PLAIN_SINK;) {
-        const uint32_t *edge = plain->out + plain->first_out[vertex];
+        const uint32_t *edge = plain->out.numbers + plain->out.first[vertex];
         while (!flow->along[*edge])
             edge++;
         flow->along[*edge]--;

@@ -3,6 +3,7 @@
 #ifndef NETWORK_ANALYSIS_FAILURES_PLAIN_H
 #define NETWORK_ANALYSIS_FAILURES_PLAIN_H
 
+#include "base/buckets.h"
 #include "base/vec.h"
 
 #include <stdbool.h>
@@ -23,7 +24,7 @@ struct plain {
     VEC(struct plain_vertex) vertices;
     u32_vec hazards;
     VEC(struct plain_edge) edges;
-    uint32_t *first_out, *out, *first_in, *in; /* edges by vertex, after plain_index */
+    struct buckets out, in; /* edges by vertex, after plain_index */
 };
 
 /* Paths, each a list of edges, end to end. */

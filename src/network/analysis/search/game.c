@@ -74,10 +74,10 @@ static bool improve(struct play *play, const struct arc *arc)
 
 static void queue_inward(const struct search *search, uint32_t visit, u32_vec *queue, bool *queued)
 {
-    for (uint32_t i = search->first_inward[visit]; i < search->first_inward[visit + 1]; i++) {
-        if (!queued[search->inward[i]])
-            vec_push(NULL, queue, search->inward[i]);
-        queued[search->inward[i]] = true;
+    BUCKET_EACH (arc, &search->inward, visit) {
+        if (!queued[*arc])
+            vec_push(NULL, queue, *arc);
+        queued[*arc] = true;
     }
 }
 

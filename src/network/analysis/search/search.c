@@ -91,15 +91,13 @@ static bool close_visit(struct search *search, uint32_t index, share_vec *shares
 
 static void index_inward(struct search *search)
 {
-    uint32_t *first = search->first_inward = g_new0(uint32_t, search->visits.count + 2);
-    search->inward = g_new(uint32_t, search->targets.count);
+    search->inward = buckets_new(search->visits.count);
     VEC_EACH (target, &search->targets)
-        first[*target + 2]++;
-    for (uint32_t i = 0; i < search->visits.count; i++)
-        first[i + 2] += first[i + 1];
+        buckets_count(&search->inward, *target);
+    buckets_seal(&search->inward);
     for (uint32_t arc = 0; arc < search->arcs.count; arc++)
         for (uint32_t i = 0; i < search->arcs.items[arc].edge->count; i++)
-            search->inward[first[arc_target(search, &search->arcs.items[arc], i) + 1]++] = arc;
+            buckets_add(&search->inward, arc_target(search, &search->arcs.items[arc], i), arc);
 }
 
 bool search_close(struct search *search)
@@ -130,7 +128,6 @@ void search_release(struct search *search)
     vec_free(&search->visits);
     vec_free(&search->arcs);
     vec_free(&search->targets);
-    g_free(search->first_inward);
-    g_free(search->inward);
+    buckets_release(&search->inward);
     *search = (struct search){0};
 }

@@ -4,6 +4,7 @@
 #ifndef NETWORK_ANALYSIS_SEARCH_SEARCH_H
 #define NETWORK_ANALYSIS_SEARCH_SEARCH_H
 
+#include "base/buckets.h"
 #include "network/analysis/search/course.h"
 
 struct visit {
@@ -34,7 +35,7 @@ struct search {
     /* After search_close: */
     VEC(struct arc) arcs;
     u32_vec targets;
-    uint32_t *first_inward, *inward; /* for each visit, the arcs that lead to it */
+    struct buckets inward; /* by visit: the arcs that lead to it */
 };
 
 struct start {
