@@ -52,13 +52,31 @@ static void put_virtual_interface(struct item *interface)
         aws_put(&interface->draft, AWS_STATE, "detached", NO_SPAN);
 }
 
+static const char *tag_of(const struct item *item, const char *key)
+{
+    NODE_EACH (tag, field_at(item->node, "Tags"))
+        if (field_says(tag, "Key", key))
+            return text_at(tag, "Value");
+    return NULL;
+}
+
 static void put_endpoint(struct item *endpoint)
 {
     /* A firewall's endpoint is listed as any Gateway Load Balancer's. */
     if (dump_noted(endpoint->dump, "firewall", endpoint->id))
         return;
-    if (!put_field(endpoint, "VpcEndpointType", AWS_TYPE))
+    if (tag_of(endpoint, "AWSNetworkFirewallManaged")) {
+        aws_put(&endpoint->draft, AWS_TYPE, "firewall", NO_SPAN);
+        if (tag_of(endpoint, "Firewall"))
+            aws_put(&endpoint->draft, AWS_PARENT, tag_of(endpoint, "Firewall"), endpoint->draft.at);
+        else
+            aws_put_unknown(
+                &endpoint->draft, AWS_PARENT,
+                "the dump lacks the output of `aws network-firewall describe-firewall`; add it",
+                NO_SPAN);
+    } else if (!put_field(endpoint, "VpcEndpointType", AWS_TYPE)) {
         aws_put(&endpoint->draft, AWS_TYPE, "Gateway", NO_SPAN);
+    }
     put_fields(endpoint, FIELDS({"VpcId", AWS_IN_VPC}, {"ServiceName", AWS_SERVICE},
                                 {"SubnetIds", AWS_IN_SUBNET}, {"Groups.GroupId", AWS_IN_GROUP},
                                 {"RouteTableIds", AWS_TABLE}));

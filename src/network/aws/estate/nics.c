@@ -340,6 +340,29 @@ nic_vec nics_of(struct thing *thing)
     return *nics;
 }
 
+const char *host_interfaces_doubt(struct thing *host)
+{
+    const struct aws_index *index = host->estate->index;
+    if (!thing_says(host, AWS_TYPE, "instance") || thing_is_dumped(host) ||
+        !index->of_kind[AWS_INTERFACE].count)
+        return NULL;
+    link_vec interfaces = thing_referrers(host, AWS_INTERFACE, AWS_PARENT);
+    VEC_EACH (link, &interfaces) {
+        const char *doubt = thing_item(link->thing, AWS_PARENT).doubt;
+        nic_vec own = nics_of(link->thing);
+        if (doubt && own.count && own.items[0]->owner == link->thing)
+            return doubt;
+    }
+    link_vec joints = thing_referrers(host, AWS_ATTACHMENT, AWS_PARENT);
+    VEC_EACH (joint, &joints) {
+        const char *doubt = first_doubt(thing_item(joint->thing, AWS_PARENT).doubt,
+                                        thing_item(joint->thing, AWS_SUBJECT).doubt);
+        if (doubt && thing_has(joint->thing, AWS_NUMBER))
+            return doubt;
+    }
+    return NULL;
+}
+
 /* An interface that the input lists is taken from there, so that each is added once. */
 static void gather(nic_vec *nics, struct thing *thing, const struct subnet *subnet)
 {

@@ -50,6 +50,8 @@ typedef VEC(struct nic *) nic_vec;
 
 /* Of an interface or of what owns some, the primary one first. Any other thing has none. */
 nic_vec nics_of(struct thing *thing);
+/* Why it is not known which interfaces are attached to the host, or NULL. */
+const char *host_interfaces_doubt(struct thing *host);
 nic_vec subnet_nics(struct subnet *subnet);
 /* Those in subnets that are missing are not among these. */
 nic_vec vpc_nics(struct vpc *vpc);

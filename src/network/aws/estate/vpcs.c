@@ -211,7 +211,8 @@ static const struct hazard *zone_hazard(const struct subnet *subnet)
 {
     struct estate *estate = subnet->thing->estate;
     const char *zone = subnet->zone_id ? subnet->zone_id : subnet->zone;
-    void **memo = estate_memo(estate, zone_hazard, zone ? (const void *)zone : subnet, NULL);
+    const void *key = zone ? zone : subnet->has_zone_symbol ? subnet->zone_doubt : NULL;
+    void **memo = estate_memo(estate, zone_hazard, key ? key : subnet, NULL);
     if (!*memo) {
         struct hazard hazard = {
             zone ? estate_words(estate, "zone %s", subnet->zone ? subnet->zone : zone)
@@ -235,6 +236,7 @@ struct subnet *subnet_of(struct thing *thing)
     subnet->ranges = read_ranges(thing);
     subnet->zone = zone.text;
     subnet->zone_doubt = thing->record ? zone.doubt : thing->doubt;
+    subnet->has_zone_symbol = zone.is_symbol;
     subnet->zone_id = thing_item(thing, AWS_ZONE_ID).text;
     subnet->hazard = zone_hazard(subnet);
     return subnet;
@@ -262,7 +264,7 @@ const char *zone_doubt(const struct subnet *subnet)
 
 bool subnets_share_zone(const struct subnet *a, const struct subnet *b, const char **doubt)
 {
-    if (a == b)
+    if (a == b || (a->has_zone_symbol && b->has_zone_symbol && a->zone_doubt == b->zone_doubt))
         return true;
     if (a->zone_id && b->zone_id)
         return a->zone_id == b->zone_id;

@@ -28,6 +28,7 @@ struct subnet {
     struct ranges ranges;
     const char *zone, *zone_id; /* NULL if not known */
     const char *zone_doubt;
+    bool has_zone_symbol; /* its zone is that of every subnet with the same doubt */
     const struct hazard *hazard;
     /* The place of a regional NAT gateway, which is `thing`. It has no ranges and no ACL. */
     bool is_regional;

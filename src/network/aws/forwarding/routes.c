@@ -280,8 +280,13 @@ static struct port interface_port(struct thing *target)
             vec_push(estate->arena, &ports, perhaps(estate, port, (*nic)->doubt));
         }
     if (ports.count > 1 && !doubt)
-        doubt = estate_words(estate, "the input does not say which interface of %s a route means",
-                             thing_name(target));
+        doubt = estate_words(
+            estate,
+            nics.items[0]->role == ROLE_FIREWALL
+                ? "AWS lists the endpoints of %s in no fixed order, so it is not known which "
+                  "subnet's a route gets; give a dump of the deployed account"
+                : "the input does not say which interface of %s a route means",
+            thing_name(target));
     return ports.count ? either_port(estate, ports, doubt)
                        : unseen_port(estate, estate_words(estate, "a route to %s is not modelled",
                                                           thing_name(target)));

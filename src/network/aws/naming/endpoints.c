@@ -98,10 +98,11 @@ static void add_translated(struct member *member, const struct ip *ip, const str
 static void add_targets(struct member *member, const struct nic *nic, const struct nic *own)
 {
     EACH_IP(ip, nic)
-    add_target(member, ip, own);
-    EACH_IP(ip, nic)
-    if (ip->twin)
-        add_target(member, ip->twin, own);
+    {
+        add_target(member, ip, own);
+        if (ip->twin)
+            add_target(member, ip->twin, own);
+    }
     EACH_IP(ip, nic)
     {
         add_translated(member, ip, own);
@@ -379,6 +380,8 @@ const struct endpoint *thing_endpoint(struct thing *thing)
     else if (!endpoint->members.count && thing->kind != AWS_VPC && thing->kind != AWS_SUBNET)
         endpoint->doubt =
             estate_words(estate, "%s has no network interface in the input", endpoint->name);
+    else if (thing->kind == AWS_HOST)
+        endpoint->doubt = host_interfaces_doubt(thing);
     if (thing_says(thing, AWS_STATE, "stopped") || thing_says(thing, AWS_STATE, "stopping"))
         endpoint->assumption =
             estate_words(estate, "%s, which is stopped, is started again as it is", endpoint->name);

@@ -115,3 +115,29 @@ route VA 172.16.0.0/16 VpcPeeringConnectionId Peering
 undecided 172.16.0.9 Server tcp/80 vpc-0abc
 blocked 172.16.0.9 Shut tcp/80 "$GROUP"
 ask 1 192.168.0.9 Server tcp/80
+
+rule "Subnets whose zone is one unset parameter are in one zone"
+site L 1
+site R 2
+subnet Door L 10.1.9.0/28 c
+add Hub TransitGateway
+attach L "!Ref Door"
+attach R "!Ref RA"
+host Left LA LOpen
+host Apart LB LOpen
+host Right RA ROpen
+for subnet in LA LB RA; do route $subnet 10.0.0.0/8 TransitGatewayId Hub; done
+sed -i '/^  \(LA\|Door\):/s/eu-west-1./!Ref Unset/; /^  LB:/s/eu-west-1./!Ref Other/' "$stack"
+reaches Left Right tcp/80
+undecided Apart Right tcp/80 "--parameter"
+
+rule "An interface that may be attached to any instance may be this one's"
+site V 0
+group Closed V
+host From VA VOpen
+host To VB Closed
+add Card NetworkInterface "SubnetId: !Ref VB, GroupSet: [!Ref VOpen]"
+ask 1 From To tcp/80
+add Plug NetworkInterfaceAttachment "InstanceId: !GetAtt Oracle.Answer, NetworkInterfaceId: !Ref Card, DeviceIndex: 1"
+echo "  Oracle: {Type: 'Custom::Oracle'}" >>"$stack"
+undecided From To tcp/80 Oracle
