@@ -53,12 +53,12 @@ void pair_begin(struct pair *pair, struct inquiry *inquiry, const struct member 
         packet_set elsewhere = sent;
         call.source = source;
         VEC_EACH (target, &receiver->targets) {
-            if ((target->relayed && inquiry->course.direct) || (target->unassigned && dst_given))
+            if (target->relayed && inquiry->course.direct)
                 continue;
             packet_set addressed = address_packets(graph, FIELD_IP_DST, target);
             call.target = target;
             add_calls(pair, call, packets_and(graph->space, sent, addressed));
-            if (dst_given)
+            if (dst_given && !target->unassigned)
                 elsewhere = packets_minus(graph->space, elsewhere, addressed);
         }
         /* An address that is not the receiver's may still lead to it, through NAT. */

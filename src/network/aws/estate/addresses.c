@@ -189,15 +189,27 @@ static void find_elastic(struct nic *nic, struct thing *holder)
     }
 }
 
-/* A balancer lists its Elastic IPs in the order of its subnets. */
+static bool has_spare_ip(const struct nic *nic)
+{
+    EACH_IP(ip, nic)
+    if (!ip->twin)
+        return true;
+    return false;
+}
+
+/* A balancer lists its Elastic IPs in the order of its subnets. A NAT gateway gets a private
+ * address for each. */
 static void find_mapped(struct nic *nic)
 {
     link_vec elastics = links_of_kind(thing_follow(nic->owner, AWS_SUBJECT), AWS_ELASTIC_IP, false);
     link_vec subnets = thing_follow(nic->owner, AWS_IN_SUBNET);
-    for (uint32_t i = 0; i < elastics.count; i++)
+    for (uint32_t i = 0; i < elastics.count; i++) {
+        if (i && nic->role == ROLE_NAT && !has_spare_ip(nic))
+            add_unassigned(nic, FAMILY_V4, elastics.items[i].doubt);
         if (nic->role == ROLE_NAT ||
             (elastics.count == subnets.count && subnets.items[i].thing == nic->subnet->thing))
             add_elastic(nic, elastics.items[i].thing, elastics.items[i].doubt, NULL);
+    }
 }
 
 static bool will_be_public(const struct nic *nic, const char **doubt)

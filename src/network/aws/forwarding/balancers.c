@@ -220,6 +220,16 @@ static void relay(const struct spot *spot, struct move *move, bool keeps, const 
                                           nic_name(nic), thing_name(target->group))));
         return;
     }
+    if (keeps && target->is_remote) {
+        move_to(move,
+                unknown_port(
+                    estate_at(spot),
+                    estate_words(estate_at(spot),
+                                 "%s keeps the client's address for a target outside its VPC, "
+                                 "which AWS does not promise to work; turn off preserve_client_ip",
+                                 thing_name(target->group))));
+        return;
+    }
     if (target->ip)
         move_set_ip(move, FIELD_IP_DST, target->ip, true);
     else

@@ -31,8 +31,14 @@ void move_inspect(const struct spot *spot, struct move *move)
         estate_at(spot), "the appliances behind %s pass traffic on unchanged", nic_name(nic));
     for (uint32_t place = AT_ENDPOINT; place < NOT_FOUND && !spot->reply; place++)
         move_remember(move, tracker_of(nic, place));
-    move_to(move, spot->reply ? nic_port(STOP_INSPECTED, nic, AT_ENDPOINT)
-                              : subnet_port(STOP_LEAVE, nic->subnet));
+    const struct owner *sender = spot->src_owner;
+    const char *doubt = sender && sender->via
+                            ? "AWS does not support a Gateway Load Balancer endpoint between a "
+                              "balancer that keeps the client's address and its target"
+                            : NULL;
+    move_to(move, spot->reply
+                      ? nic_port(STOP_INSPECTED, nic, AT_ENDPOINT)
+                      : perhaps(estate_at(spot), subnet_port(STOP_LEAVE, nic->subnet), doubt));
 }
 
 static void describe(const struct spot *spot, struct stage *stage)

@@ -114,7 +114,8 @@ const struct value *nat64_addresses(struct estate *estate, const struct value *a
                      : public_ipv4(estate, true);
 }
 
-/* NAT: a request that a route has brought to a NAT gateway. */
+/* NAT: a request that a route has brought to a NAT gateway. The detail is the address that the
+ * gateway has picked, if it has several. */
 
 enum { EXIT_TRANSLATED = 1, EXIT_NAT64_PUBLIC, EXIT_NAT64_PRIVATE, EXIT_NAT64_ICMP, EXIT_IPV6 };
 
@@ -151,11 +152,13 @@ static void describe_nat(const struct spot *spot, struct stage *stage)
     stage->table = *memo;
 }
 
-static void translate(const struct nic *nic, struct move *move)
+static void translate(const struct spot *spot, struct move *move)
 {
-    if (!nic_ip(nic, FAMILY_V4))
+    const struct nic *nic = spot->port.object;
+    const struct ip *ip = spot->port.detail ? spot->port.detail : nic_ip(nic, FAMILY_V4);
+    if (!ip)
         return;
-    move_masquerade(move, nic_ip(nic, FAMILY_V4));
+    move_masquerade(move, ip);
     move_remember(move, nic);
     move_to(move, subnet_port(STOP_LEAVE, nic->subnet));
 }
@@ -181,22 +184,34 @@ static void follow_nat64(const struct spot *spot, uint32_t exit, struct move *mo
                                  owner_of(estate, (struct owner){OWNER_INTERNET}), true,
                                  "past NAT64, it depends on which public IPv4 address is called"});
     move_translate(move);
-    translate(spot->port.object, move);
+    translate(spot, move);
+}
+
+static bool has_yet_to_pick(const struct spot *spot, uint32_t exit)
+{
+    const struct nic *nic = spot->port.object;
+    return exit != EXIT_DROP && exit != EXIT_IPV6 && !spot->port.detail && nic->ips &&
+           nic->ips->next;
 }
 
 static void follow_nat(const struct spot *spot, uint32_t exit, struct move *move)
 {
-    if (exit == EXIT_TRANSLATED)
-        translate(spot->port.object, move);
-    else if (exit != EXIT_DROP && exit != EXIT_IPV6)
+    const struct nic *nic = spot->port.object;
+    if (has_yet_to_pick(spot, exit)) {
+        EACH_IP(ip, nic)
+        move_to(move, port_at(estate_at(spot), STOP_NAT, nic, ip, 0));
+    } else if (exit == EXIT_TRANSLATED) {
+        translate(spot, move);
+    } else if (exit != EXIT_DROP && exit != EXIT_IPV6) {
         follow_nat64(spot, exit, move);
+    }
 }
 
 static void repair_nat(const struct spot *spot, uint32_t exit, struct repairs *repairs)
 {
     const struct nic *nic = spot->port.object;
     if (exit == EXIT_DROP)
-        translate(nic, &repairs_add(repairs, COST_FIXED)->move);
+        translate(spot, &repairs_add(repairs, COST_FIXED)->move);
     else if (exit == EXIT_IPV6)
         repair_by_leap(spot, repairs, COST_FIXED, nic->subnet->vpc);
 }
@@ -204,6 +219,8 @@ static void repair_nat(const struct spot *spot, uint32_t exit, struct repairs *r
 static void explain_nat(const struct step *step, struct account *account)
 {
     const struct nic *nic = step->spot.port.object;
+    if (has_yet_to_pick(&step->spot, step->exit))
+        return;
     account_for(step, account, "nat-gateway", nic->owner);
     if (step->exit != EXIT_DROP && step->exit != EXIT_IPV6) {
         account_says(step, account, "gives the packet its own source address%s",

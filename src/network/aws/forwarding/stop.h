@@ -30,6 +30,7 @@
     X(DELIVER, deliver, OF_SUBNET)            \
     X(ARRIVE, arrive, OF_NIC)                 \
     X(AMAZON, amazon, OF_SUBNET)              \
+    X(SILENT, silent, OF_NOTHING)             \
     X(RECEIVE, receive, OF_NIC)               \
     X(TRACK, track, OF_NIC)                   \
     X(FORWARD, forward, OF_NIC)               \

@@ -72,6 +72,10 @@ static void follow_leave(const struct spot *spot, uint32_t exit, struct move *mo
     const struct owner *owner = spot->dst_owner;
     const struct nic *nic = owner_nic(owner);
     struct port within = subnet_port(STOP_DELIVER, subnet);
+    /* The reply will come from the value that stands for this address at its gateway. What tracks
+     * the request on the way there must see the same one. */
+    if (!spot->reply && owner && owner->ip && owner->ip->is_public)
+        move_set_ip(move, FIELD_IP_DST, owner->ip, false);
     if (owner && owner->via)
         move_to(move, back_through(owner->via, subnet));
     else if (is_for_amazon(spot, subnet))
@@ -286,3 +290,15 @@ static void describe_amazon(const struct spot *spot, struct stage *stage)
 }
 
 const struct stop amazon_stop = {describe_amazon, follow_end};
+
+/* SILENT: where one of those would start a connection. The object is its address, as text. */
+
+static void explain_silent(const struct step *step, struct account *account)
+{
+    account->kind = "endpoint";
+    account->component = step->spot.port.object;
+    account_says(step, account, "is AWS's own, and only answers");
+    account_blocks(step, account, "NO_PATH", NULL);
+}
+
+const struct stop silent_stop = {.explain = explain_silent};

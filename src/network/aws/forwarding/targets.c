@@ -16,7 +16,7 @@ static void add_ip(struct gathering *gathering, const struct ip *ip, const char 
     target.doubt = first_doubt(target.doubt, doubt);
     if (own.count && own.items[0]->subnet->vpc != ip->nic->subnet->vpc &&
         ip->nic->subnet->thing->record && own.items[0]->subnet->thing->record)
-        target.keeps_client = false;
+        target.is_remote = true;
     vec_push(gathering->balancer->estate->arena, &gathering->listener->targets, target);
 }
 
@@ -34,7 +34,7 @@ static void add_address(struct gathering *gathering, const char *text, const cha
     target.doubt = first_doubt(target.doubt, doubt);
     if (target.address && own.count && !own.items[0]->subnet->vpc->ranges.doubt &&
         !ranges_cover(&own.items[0]->subnet->vpc->ranges, target.address))
-        target.keeps_client = false;
+        target.is_remote = true;
     subnet_vec subnets =
         !best && own.count ? vpc_subnets(own.items[0]->subnet->vpc) : (subnet_vec){0};
     VEC_EACH (subnet, &subnets)

@@ -11,6 +11,7 @@ struct target {
     const struct value *address, *port;
     const char *doubt;
     bool keeps_client, crosses_zones;
+    bool is_remote;                          /* outside the balancer's VPC */
     const char *keeps_doubt, *crosses_doubt; /* why either may be false after all */
     const struct table *clients;             /* EXIT_PASS for those that it serves; NULL for all */
 };

@@ -415,10 +415,11 @@ static bool add_amazon(struct estate *estate, struct named *named, const struct 
                 : !value_contains(link_local, address->family, address->low))
             continue;
         const struct owner *owner = owner_of(estate, (struct owner){OWNER_AMAZON, .thing = vpc});
-        add_far_side(estate, named, owner,
-                     /* As unassigned, it is never called without its owner. */
-                     (struct address){address, true, owner,
-                                      .start = port_at(estate, STOP_DROP, NULL, NULL, 0)});
+        add_far_side(
+            estate, named, owner,
+            /* As unassigned, it is never called without its owner. */
+            (struct address){address, true, owner,
+                             .start = port_at(estate, STOP_SILENT, named->endpoint.name, NULL, 0)});
     }
     return named->endpoint.members.count > 0;
 }

@@ -140,7 +140,7 @@ host Stranger VB VOpen
 reaches Client Server tcp/80
 undecided Stranger Server tcp/80 Unset
 
-balanced "The address is not kept for a target in another VPC" "$NLB" TCP \
+balanced "The address cannot be relied on to be kept for a target in another VPC" "$NLB" TCP \
     "TargetType: ip, Targets: [{Id: 10.2.1.10, AvailabilityZone: all}], $(attribute TargetGroup preserve_client_ip.enabled true)" ""
 site R 2
 group Remote R "$(tcp_from 8080 'CidrIp: 10.0.3.0/24')"
@@ -148,7 +148,14 @@ host Far RA Remote "PrivateIpAddress: 10.2.1.10"
 add Peering VPCPeeringConnection "VpcId: !Ref V, PeerVpcId: !Ref R"
 route Front 10.2.0.0/16 VpcPeeringConnectionId Peering
 route RA 10.0.0.0/16 VpcPeeringConnectionId Peering
+undecided Client Far tcp/80 "outside its VPC"
+sed -i 's/Value: true/Value: false/' "$stack"
 reaches Client Far tcp/80
+
+balanced "Nor through a Gateway Load Balancer" "$NLB" TCP "$BOTH" "$(tcp_from 8080 'CidrIp: 0.0.0.0/0')"
+add Inspection VPCEndpoint "VpcId: !Ref V, VpcEndpointType: GatewayLoadBalancer, SubnetIds: [!Ref VB], ServiceName: x"
+route Front 10.0.4.0/24 VpcEndpointId Inspection
+undecided Client Server tcp/80 "does not support"
 
 TWO_ZONES="Type: network, Scheme: internal, SubnetMappings: [{SubnetId: !Ref Front, PrivateIPv4Address: 10.0.3.9}, {SubnetId: !Ref VB}]"
 ACROSS="from: Client, to: Distant, packet: {ip_dst: 10.0.3.9}, expect: unreachable"

@@ -127,3 +127,16 @@ listing one/interfaces "NetworkInterfaces: [$(interface near 1a 10.1.1.10 open1)
 listing one/endpoints "VpcEndpoints: [{VpcEndpointId: vpce-wall, VpcEndpointType: GatewayLoadBalancer, VpcId: vpc-1, SubnetIds: [subnet-box],
     Tags: [{Key: AWSNetworkFirewallManaged, Value: 'true'}]}]"
 undecided eni-near eni-far tcp/80 describe-firewall
+
+dump "A Terraform state's listener rules count as a dump's do"
+network one 1 ""
+balancer app HTTP
+listing one/rules "Rules: [{RuleArn: '$ARN:listener-rule/app/front/1/2/5', Priority: default, Conditions: [], Actions: []}]"
+for path in '[]' '[{"values": ["/admin"]}]'; do
+    jq -n --arg arn "$ARN" --argjson path "$path" '{version: 4, terraform_version: "1.9.0", lineage: "x", serial: 1, resources: [
+        {mode: "managed", type: "aws_lb_listener_rule", name: "refuse", provider: "provider[\"registry.terraform.io/hashicorp/aws\"]",
+         instances: [{attributes: {id: "\($arn):listener-rule/app/front/1/2/4", listener_arn: "\($arn):listener/app/front/1/2", priority: 1,
+            action: [{type: "fixed-response"}], condition: [{source_ip: [{values: ["10.1.2.0/24"]}], path_pattern: $path}]}}]}]}' \
+        >"$scratch/dump/terraform.tfstate"
+    ask "$([ "$path" = '[]' ] && echo 1 || echo 0)" eni-far eni-server tcp/80
+done

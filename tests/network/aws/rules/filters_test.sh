@@ -164,3 +164,11 @@ entry VB out 100 allow 10.0.1.10/32
 entry VB in 110 allow 10.0.2.10/32
 reaches From To 50
 blocked From To tcp/80 "$ACL"
+
+pair "A range of destinations takes in an address that is not assigned yet" ""
+host Unassigned VB VOpen
+holds "from: From, to: Unassigned, expect: possible, packet: {ip_dst: 10.0.2.0/24}"
+judge 3 "from: From, to: Unassigned, expect: possible, packet: {ip_dst: 10.0.2.128/25}"
+violated "from: From, to: Unassigned, expect: possible, packet: {ip_dst: 10.0.1.0/24}"
+violated "from: From, to: Unassigned, expect: reachable, packet: {ip_dst: 10.0.2.0/24}"
+blocked 169.254.169.254 From tcp/80 endpoint:NO_PATH

@@ -169,3 +169,12 @@ entry VA in 100 allow 203.0.113.7/32
 entry VA out 100 allow 203.0.113.7/32
 reaches 203.0.113.7 Public tcp/80
 reaches Public 203.0.113.7 tcp/80
+
+public_site "A NAT gateway sends from any of its addresses"
+add Second EIP "Address: 198.51.100.2"
+nat "AllocationId: !GetAtt NatIp.AllocationId, SecondaryAllocationIds: [!GetAtt Second.AllocationId]"
+group Listed V "$(all_from 198.51.100.2/32)"
+host Picky VA Listed
+add PickyIp EIP "InstanceId: !Ref Picky"
+partly_reaches Private PickyIp tcp/80
+reaches Private internet tcp/80
