@@ -20,7 +20,7 @@ const char *nic_name(const struct nic *nic)
     return thing_name(nic->owner);
 }
 
-static struct thing *setter_of(const struct nic *nic, enum aws_key key)
+struct thing *nic_setter(const struct nic *nic, enum aws_key key)
 {
     if (thing_has(nic->interface, key) || (nic->interface && !nic->is_primary))
         return nic->interface;
@@ -31,7 +31,7 @@ static struct thing *setter_of(const struct nic *nic, enum aws_key key)
 
 struct item nic_setting(const struct nic *nic, enum aws_key key)
 {
-    struct thing *setter = setter_of(nic, key);
+    struct thing *setter = nic_setter(nic, key);
     return setter->record ? thing_item(setter, key) : (struct item){.doubt = setter->doubt};
 }
 
@@ -93,8 +93,7 @@ static enum role role_of(const struct thing *owner)
     }
 }
 
-/* What AWS_ATTACHMENT records join to the interface, or for a primary one to its owner. */
-static link_vec attached_to(const struct nic *nic, enum aws_kind kind, bool or_missing)
+link_vec nic_attached(const struct nic *nic, enum aws_kind kind, bool or_missing)
 {
     link_vec links = {0};
     if (nic->interface)
@@ -105,61 +104,6 @@ static link_vec attached_to(const struct nic *nic, enum aws_kind kind, bool or_m
     return links_of_kind(links, kind, or_missing);
 }
 
-enum { MOST_GROUPS = 32 };
-
-struct group_list {
-    uint64_t count;
-    struct link items[MOST_GROUPS];
-};
-
-static void add_group(struct group_list *list, struct thing *group, const char *doubt)
-{
-    for (uint64_t i = 0; i < list->count; i++)
-        if (list->items[i].thing == group)
-            return;
-    if (list->count == MOST_GROUPS)
-        list->items[MOST_GROUPS - 1].thing =
-            estate_missing(group->estate, "an interface has more groups than AWS allows");
-    else if (!group->is_absent)
-        list->items[list->count++] =
-            (struct link){group, group->record ? first_doubt(doubt, group->doubt) : doubt};
-}
-
-static const struct groups *find_groups(const struct nic *nic)
-{
-    struct estate *estate = nic->owner->estate;
-    if (nic->role != ROLE_HOST && nic->role != ROLE_BALANCER && nic->role != ROLE_ENDPOINT)
-        return NULL;
-    struct group_list list;
-    list.count = 0;
-    struct thing *setter = setter_of(nic, AWS_IN_GROUP);
-    EACH_ITEM(each, setter, AWS_IN_GROUP)
-    add_group(&list, thing_of_item(setter, &each.item), each.item.text ? each.item.doubt : NULL);
-    if (!setter->record)
-        add_group(&list, setter, NULL);
-    if (!thing_is_dumped(nic->owner)) {
-        link_vec attached = attached_to(nic, AWS_GROUP, nic->role == ROLE_ENDPOINT);
-        VEC_EACH (link, &attached)
-            add_group(&list, link->thing, link->doubt);
-    }
-    if (thing_says(nic->owner, AWS_TYPE, "eks")) {
-        link_vec own = thing_referrers(nic->owner, AWS_GROUP, AWS_PARENT);
-        VEC_EACH (link, &own)
-            add_group(&list, link->thing, link->doubt);
-        if (thing_get(nic->owner, AWS_DEFAULT_GROUP))
-            add_group(&list, thing_get(nic->owner, AWS_DEFAULT_GROUP), NULL);
-    }
-    if (!list.count && nic->role == ROLE_BALANCER &&
-        (thing_says(nic->owner, AWS_TYPE, "network") ||
-         thing_says(nic->owner, AWS_TYPE, "gateway") || nic->owner->kind == AWS_INTERFACE))
-        return NULL;
-    if (!list.count && nic->role == ROLE_BALANCER && thing_item(nic->owner, AWS_TYPE).doubt)
-        add_group(&list, estate_missing(estate, thing_item(nic->owner, AWS_TYPE).doubt), NULL);
-    if (!list.count)
-        add_group(&list, vpc_default(nic->subnet->vpc, AWS_GROUP), NULL);
-    return estate_intern(estate, &list, sizeof(struct groups) + list.count * sizeof(struct link));
-}
-
 static void add_nic(nic_vec *nics, struct nic plan, struct subnet *subnet, const char *doubt)
 {
     struct arena *arena = plan.owner->estate->arena;
@@ -167,7 +111,7 @@ static void add_nic(nic_vec *nics, struct nic plan, struct subnet *subnet, const
     nic->subnet = subnet;
     nic->doubt = first_doubt(doubt, plan.owner->doubt);
     nic->role = role_of(plan.owner);
-    nic->groups = find_groups(nic);
+    nic->groups = nic_find_groups(nic);
     nic_find_addresses(nic);
     if (nics->capacity == 0) { /* most have one, and there are many */
         nics->items = ARENA_NEW(arena, struct nic *);
@@ -193,12 +137,12 @@ static void add_in_subnets(nic_vec *nics, struct nic plan, const char *doubt)
 {
     struct estate *estate = plan.owner->estate;
     uint32_t count = nics->count;
-    struct thing *setter = setter_of(&plan, AWS_IN_SUBNET);
+    struct thing *setter = nic_setter(&plan, AWS_IN_SUBNET);
     EACH_ITEM(each, setter, AWS_IN_SUBNET)
     add_in_place(nics, plan, thing_of_item(setter, &each.item),
                  first_doubt(doubt, each.item.text ? each.item.doubt : NULL));
     if (plan.owner->kind == AWS_ENDPOINT) {
-        link_vec attached = attached_to(&plan, AWS_SUBNET, false);
+        link_vec attached = nic_attached(&plan, AWS_SUBNET, false);
         VEC_EACH (link, &attached)
             add_in_place(nics, plan, link->thing, link->doubt);
     } else if (nics->count == count && !thing_has(setter, AWS_IN_SUBNET)) {

@@ -88,7 +88,13 @@ struct value unassigned_public_address(void);
 /* Every public address that the input gives, whether or not anything has it. */
 string_vec estate_public_ips(struct estate *estate);
 
-/* For nics.c. */
+/* For making interfaces. */
+
+/* Where nic_setting finds the key. */
+struct thing *nic_setter(const struct nic *nic, enum aws_key key);
+/* What AWS_ATTACHMENT records join to the interface, or for a primary one to its owner. */
+link_vec nic_attached(const struct nic *nic, enum aws_kind kind, bool or_missing);
+const struct groups *nic_find_groups(const struct nic *nic);
 void nic_find_addresses(struct nic *nic);
 
 #endif

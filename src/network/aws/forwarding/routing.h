@@ -44,6 +44,9 @@ void routing_add_remote(struct routing *routing, struct route route, struct thin
 /* Makes the table, and keeps the routing for good. */
 const struct routing *routing_finish(struct routing *routing);
 
+/* `table` is a route table of the VPC, or a regional NAT gateway. */
+const struct routing *vpc_routing(struct thing *table, struct vpc *vpc, const struct owner *owner);
+
 /* The owners that routes tell apart, since most do not matter. */
 const struct owner *routing_owner(const struct owner *owner);
 /* "10.0.0.0/16 → local", with the details. */
