@@ -30,6 +30,7 @@ struct canreach_network *canreach_network_load(struct canreach *context,
     *network =
         (struct canreach_network){context, api_reading(context, inputs), .draw = inputs->draw};
     struct diags *diags = network->reading.diags;
+    network->reading.skips_order = true;
     if (!inputs->paths || !*inputs->paths)
         diag_error(diags, NO_SPAN, "name at least one input");
     if (!diags->error_count)

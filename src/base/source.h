@@ -24,6 +24,7 @@ struct source {
     span start;
     u32_vec line_starts; /* filled on first use */
     bool is_kept;        /* a pipe's, which cannot be read again */
+    bool is_secret;      /* no line of it may be quoted */
 };
 
 /* A position as people read it. `file` is NULL where there is none. Both numbers count from 1;

@@ -110,6 +110,22 @@ static bool is_for_sink(const struct builder *builder)
            list->key;
 }
 
+bool builder_defers(const struct builder *builder)
+{
+    if (builder->depth < ITEM_DEPTH || !builder->key || !builder->sink || !builder->sink->defers)
+        return false;
+    const char *top = builder->nodes.items[builder->open[ITEM_DEPTH - 1]].key;
+    const char *parent = builder->nodes.items[builder->open[builder->depth - 1]].key;
+    return top && builder->sink->defers(top, parent ? parent : "", builder->key);
+}
+
+void builder_raw(struct builder *builder, size_t length, size_t offset)
+{
+    struct node *node = add_node(builder, NODE_RAW, source_span(builder->source, offset));
+    node->text = builder->source->text + offset;
+    node->count = (uint32_t)length;
+}
+
 static void offer_item(struct builder *builder)
 {
     const struct node *item = &vec_last(&builder->nodes);

@@ -35,6 +35,9 @@ bool builder_scalar(struct builder *builder, const char *text, size_t length, bo
 void builder_plain(struct builder *builder, const char *text, size_t length, bool quoted,
                    size_t offset);
 void builder_null(struct builder *builder, size_t offset);
+/* Whether the sink wants the collection that begins now left as text. */
+bool builder_defers(const struct builder *builder);
+void builder_raw(struct builder *builder, size_t length, size_t offset);
 /* Adds a finished node under the pending key. */
 void builder_add(struct builder *builder, struct node node);
 bool builder_open(struct builder *builder, enum node_kind kind, size_t offset);

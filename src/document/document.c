@@ -38,12 +38,24 @@ const struct node *document_stream(struct arena *arena, struct source *source, s
     const struct node *documents = parse_with(read_json, arena, source, diags, budget, sink);
     if (documents)
         return documents;
+    /* A Terraform state holds passwords, even if it cannot be read as one. */
+    source->is_secret = strstr(source->text, "\"terraform_version\"");
     const char *suffix = strrchr(source->path, '.');
     if (!suffix || (strcasecmp(suffix, ".yaml") != 0 && strcasecmp(suffix, ".yml") != 0))
         return NULL;
     /* A YAML file in flow style may begin just like JSON. */
     *diags = before;
     return parse_with(read_yaml, arena, source, diags, budget, NULL);
+}
+
+const struct node *document_expand(struct arena *arena, const struct node *node,
+                                   struct diags *diags)
+{
+    if (!node_is(node, NODE_RAW))
+        return node;
+    struct source part = {.text = node->text, .size = node->count, .start = node->at};
+    const struct node *documents = parse_with(read_json, arena, &part, diags, NULL, NULL);
+    return documents ? documents->items : NULL;
 }
 
 const struct node *node_get(const struct node *map, const char *key)

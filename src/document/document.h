@@ -8,6 +8,7 @@
 enum node_kind {
     NODE_NULL,
     NODE_SCALAR, /* strings, numbers and booleans alike, as text */
+    NODE_RAW,    /* a JSON list or map left as it is in the source: see struct item_sink */
     NODE_LIST,
     NODE_MAP,
     NODE_TAGGED, /* `!Ref x`: one item, whose key is the tag, "!Ref" */
@@ -39,11 +40,19 @@ struct item_sink {
      */
     bool (*take)(void *data, struct source *source, const char *key, const struct node *item);
     void *data;
+    /* Optional. Whether to leave the JSON list or map under `key` as NODE_RAW, of which only the
+     * brackets and strings are checked. It lies within the document's key `top`, in the map under
+     * `parent`, which is "" for an item of a list. */
+    bool (*defers)(const char *top, const char *parent, const char *key);
 };
 
 /* Like document_parse. Items may have been taken even if it fails. */
 const struct node *document_stream(struct arena *arena, struct source *source, struct diags *diags,
                                    struct budget *budget, const struct item_sink *sink);
+/* Parses a NODE_RAW, whose source must still have its text, and returns any other node or NULL as
+ * it is. Returns NULL after reporting an error. */
+const struct node *document_expand(struct arena *arena, const struct node *node,
+                                   struct diags *diags);
 
 /* These accept NULL and nodes of any kind, so that look-ups can be chained. */
 

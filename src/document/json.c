@@ -10,6 +10,11 @@ struct reader {
     size_t start; /* of the document being read */
 };
 
+bool json_defers(void *data)
+{
+    return builder_defers(((const struct reader *)data)->builder);
+}
+
 bool json_handle(void *data, enum json_event event, const char *text, size_t length, size_t offset)
 {
     const struct reader *reader = data;
@@ -24,6 +29,9 @@ bool json_handle(void *data, enum json_event event, const char *text, size_t len
         return builder_close(builder);
     case JSON_EVENT_KEY:
         return builder_key(builder, text, length, offset);
+    case JSON_EVENT_RAW:
+        builder_raw(builder, length, offset);
+        return true;
     case JSON_EVENT_NULL:
         builder_null(builder, offset);
         return true;

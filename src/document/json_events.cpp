@@ -1,4 +1,5 @@
-// simdjson's On-Demand parser checks only what is visited, so this visits everything.
+// simdjson's On-Demand parser checks only what is visited, so this visits everything that is not
+// deferred.
 #include "document/json_events.h"
 
 #include <cstring>
@@ -69,13 +70,23 @@ struct walker {
         return emit(JSON_EVENT_CLOSE);
     }
 
+    template <typename T> bool raw(T &item)
+    {
+        std::string_view text;
+        // What simdjson gives may run on past the closing bracket.
+        return ok(item.raw_json().get(text)) &&
+               emit(JSON_EVENT_RAW, text.substr(0, text.find_last_of(*at == '{' ? '}' : ']') + 1));
+    }
+
     template <typename T> bool collection(T &item)
     {
         ondemand::object members;
         ondemand::array elements;
+        bool deferred = json_defers(data);
         if (*at == '{')
-            return ok(item.get_object().get(members)) && object(members);
-        return ok(item.get_array().get(elements)) && array(elements);
+            return ok(item.get_object().get(members)) &&
+                   (deferred ? raw(members) : object(members));
+        return ok(item.get_array().get(elements)) && (deferred ? raw(elements) : array(elements));
     }
 
     bool value(ondemand::value item)

@@ -18,10 +18,13 @@ enum json_event {
     JSON_EVENT_ESCAPED, /* a string that had escapes, and so may hold a NUL */
     JSON_EVENT_LITERAL, /* a number or a boolean */
     JSON_EVENT_NULL,
+    JSON_EVENT_RAW, /* a whole object or array, for which json_defers was true */
 };
 
 /* Handles one event; false stops the parse. It must refuse to open without end. */
 bool json_handle(void *data, enum json_event event, const char *text, size_t length, size_t offset);
+
+bool json_defers(void *data);
 
 struct json_outcome {
     bool complete;

@@ -64,8 +64,9 @@ static bool read_file(struct loader *loader, const char *path, bool named)
     }
     struct arena *arena = arena_new();
     struct diags before = *reading->diags;
-    const struct node *documents = document_stream(arena, source, reading->diags, reading->budget,
-                                                   &(struct item_sink){aws_take_item, loader->aws});
+    const struct node *documents =
+        document_stream(arena, source, reading->diags, reading->budget,
+                        &(struct item_sink){aws_take_item, loader->aws, aws_defers});
     if (!documents && !named && !budget_spent(reading->budget)) {
         if (folder_looks_related(source->text, source->size))
             diag_note(reading->diags, NO_SPAN,

@@ -41,7 +41,7 @@ static void append_piece(GString *out, const char *text, size_t length)
 static void write_excerpt(GString *out, struct sources *sources, span at, struct place place)
 {
     struct source *source = sources_find(sources, at);
-    if (!source->text)
+    if (!source->text || source->is_secret)
         return;
     size_t start = source_line_start(sources, source, place.line);
     const char *line = source->text + start;

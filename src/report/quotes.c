@@ -87,7 +87,7 @@ void quotes_keep(struct results *results, struct sources *sources)
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     VEC_EACH (source, &sources->files)
-        if ((*source)->text)
+        if ((*source)->text && !(*source)->is_secret)
             g_hash_table_insert(files, (char *)(*source)->path, *source);
     struct quoting self = {results, sources, files, done};
     VEC_EACH (result, &results->list) {

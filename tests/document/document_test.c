@@ -151,6 +151,30 @@ static void a_sink_takes_items_until_it_declines(void **state)
     assert_string_equal(node_get_text(node_get(documents->items, "B")->items, "x"), "4");
 }
 
+static bool defers_raw(const char *top, const char *parent, const char *key)
+{
+    return strcmp(top, "A") == 0 && strcmp(parent, "B") == 0 && strcmp(key, "C") != 0;
+}
+
+static void deferred_parts_are_parsed_later(void **state)
+{
+    struct diags *diags = *state;
+    const char text[] =
+        "{\"A\": {\"B\": {\"C\": [1], \"map\": {\"x\": [\"}\"]} , \"bad\": [[1], tru]}}}";
+    const struct node *documents =
+        document_stream(diags->arena, source_from_text(diags, "input", text, strlen(text)), diags,
+                        NULL, &(struct item_sink){take_some, NULL, defers_raw});
+    const struct node *parts = node_get(node_get(documents->items, "A"), "B");
+    assert_true(node_is(node_get(parts, "C"), NODE_LIST) &&
+                node_is(node_get(parts, "map"), NODE_RAW));
+    const struct node *x =
+        node_get(document_expand(diags->arena, node_get(parts, "map"), diags), "x");
+    assert_string_equal(x->items->text, "}");
+    assert_int_equal(sources_locate(diags->sources, x->at).column, strstr(text, "[\"}") - text + 1);
+    assert_null(document_expand(diags->arena, node_get(parts, "bad"), diags));
+    assert_int_equal(diags->error_count, 1);
+}
+
 static void duplicates_are_found_among_few_keys_and_many(void **state)
 {
     for (int count = 2; count < 2000; count = count * 3 / 2) {
@@ -181,6 +205,7 @@ int main(void)
         test_with_diags(excerpts_keep_secrets),
         test_with_diags(limits_refuse_quickly),
         test_with_diags(a_sink_takes_items_until_it_declines),
+        test_with_diags(deferred_parts_are_parsed_later),
         test_with_diags(duplicates_are_found_among_few_keys_and_many),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -67,6 +67,11 @@ bool aws_take_item(void *aws, struct source *source, const char *key, const stru
     return false;
 }
 
+bool aws_defers(const char *top, const char *parent, const char *key)
+{
+    return tf_defers(top, parent, key);
+}
+
 enum aws_use aws_read_document(struct aws *aws, struct source *source, const struct node *document)
 {
     for (size_t i = 0; readers[i]; i++) {

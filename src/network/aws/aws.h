@@ -23,6 +23,7 @@ enum aws_use {
 
 /* For struct item_sink, with the `struct aws` as its data. */
 bool aws_take_item(void *aws, struct source *source, const char *key, const struct node *item);
+bool aws_defers(const char *top, const char *parent, const char *key);
 
 /* Offers one document of a file. Errors go to the reading's diagnostics. */
 enum aws_use aws_read_document(struct aws *aws, struct source *source, const struct node *document);

@@ -13,6 +13,7 @@ struct reading {
     const char *region;     /* or NULL */
     bool before;            /* of a Terraform plan, read the state before it, not after */
     bool skips_properties;  /* of designs: the other side of a change states them */
+    bool skips_order;       /* nothing will ask what waits for what */
     bool has_plan;          /* set by the reader of a Terraform plan */
     question_vec questions; /* readers add those that the inputs state */
     silence_vec silences;

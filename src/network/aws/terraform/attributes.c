@@ -6,12 +6,6 @@
 
 enum { MOST_PLACED = 300 };
 
-struct tf_memo {
-    const char *name;
-    hcl_ref value;
-    struct tf_memo *next;
-};
-
 struct filling {
     struct tf_instance *instance;
     struct arena *arena;
@@ -359,6 +353,14 @@ static hcl_ref resolve(struct tf_instance *instance, const char *name, hcl_ref u
     return fill(&f, planned, name, planned, origin);
 }
 
+bool tf_is_plain(const struct tf_instance *instance, const char *name, const struct node **value)
+{
+    if (instance->unknown && tf_is_open(instance, name))
+        return false;
+    *value = node_get(instance->values, name);
+    return !instance->block->declared || !node_count(*value) || (*value)->items->kind != NODE_MAP;
+}
+
 hcl_ref tf_attribute(struct tf_instance *instance, const char *name)
 {
     return resolve(instance, name, &hcl_null);
@@ -377,14 +379,10 @@ static hcl_ref get_attribute(struct hcl_lazy *lazy, const char *name)
 {
     struct tf_instance *instance = (struct tf_instance *)lazy;
     struct tf_root *root = tf_root_of(instance);
-    for (struct tf_memo *memo = instance->memo; memo; memo = memo->next)
-        if (strcmp(memo->name, name) == 0)
-            return memo->value;
-    if (!has_key(instance->values, name) && !tf_is_open(instance, name))
-        return NULL;
-    struct tf_memo *memo = ARENA_NEW(root->arena, struct tf_memo);
-    *memo = (struct tf_memo){arena_strdup(root->arena, name), &after_apply, instance->memo};
-    instance->memo = memo;
+    hcl_ref known = tf_recall(instance->memo, name);
+    if (known || (!has_key(instance->values, name) && !tf_is_open(instance, name)))
+        return known;
+    struct tf_memo *memo = tf_note(root->arena, &instance->memo, name, &after_apply);
     return memo->value = resolve(instance, name, &after_apply);
 }
 

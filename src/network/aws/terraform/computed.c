@@ -195,7 +195,8 @@ static hcl_ref computed(struct tf_instance *instance, const char *name)
     if (type && type->named_by && strcmp(name, type->named_by) == 0)
         return symbol_for(root, tf_id(instance));
     for (const struct computed *row = rows; row != rows + G_N_ELEMENTS(rows); row++)
-        if (strcmp(row->attribute, name) == 0 && (!row->type || tf_is(instance, row->type)))
+        if (row->attribute[0] == name[0] && strcmp(row->attribute, name) == 0 &&
+            (!row->type || tf_is(instance, row->type)))
             return value_of(instance, row);
     return NULL;
 }

@@ -289,7 +289,7 @@ void tf_attach_folder(struct tf_root *root, struct tf_folder *folder)
     detach(root->top->call);
     g_hash_table_remove_all(root->memo);
     VEC_EACH (instance, &root->instances) {
-        (*instance)->memo = NULL;
+        (*instance)->memo = (*instance)->written = NULL;
         (*instance)->rests_on_files = false;
     }
     root->evaluator = (struct hcl_evaluator){

@@ -1,6 +1,33 @@
 /* Finds the resource instances in a plan, in `show -json` of a state, and in a raw state. */
 #include "network/aws/terraform/root.h"
 
+#include "network/aws/terraform/terraform.h"
+
+#define IS(text, word) ((text)[0] == (word)[0] && strcmp(text, word) == 0)
+
+/* Half of an instance's attributes are in these, none of which bears on the network. */
+static bool is_hardware(const char *key)
+{
+    return IS(key, "root_block_device") || IS(key, "ebs_block_device") || IS(key, "cpu_options") ||
+           IS(key, "capacity_reservation_specification") || IS(key, "credit_specification") ||
+           IS(key, "enclave_options") || IS(key, "maintenance_options") ||
+           IS(key, "metadata_options") || IS(key, "private_dns_name_options");
+}
+
+bool tf_defers(const char *top, const char *parent, const char *key)
+{
+    if (IS(top, "planned_values"))
+        return IS(parent, "root_module");
+    if (IS(top, "prior_state"))
+        return !*parent && (IS(key, "values") || IS(key, "sensitive_values"));
+    if (IS(top, "resource_changes"))
+        return IS(parent, "change") ? g_str_has_prefix(key, "before") || IS(key, "after_sensitive")
+                                    : IS(parent, "after") && is_hardware(key);
+    if (IS(top, "values"))
+        return *parent ? IS(parent, "values") && is_hardware(key) : IS(key, "sensitive_values");
+    return IS(top, "resources") && IS(parent, "attributes") && is_hardware(key);
+}
+
 static struct diags *diags_of(const struct tf_root *root)
 {
     return root->reader->model->reading->diags;
@@ -9,6 +36,18 @@ static struct diags *diags_of(const struct tf_root *root)
 static bool stopped(const struct tf_root *root)
 {
     return diags_of(root)->error_count || budget_spent(root->reader->model->reading->budget);
+}
+
+static const struct node *expand(const struct tf_root *root, const struct node *node)
+{
+    return document_expand(root->arena, node, diags_of(root));
+}
+
+static const struct node *sensitive_marks(const struct tf_root *root, const struct node *node)
+{
+    return node_is(node, NODE_RAW) && !memmem(node->text, node->count, "true", strlen("true"))
+               ? NULL
+               : expand(root, node);
 }
 
 /* Returns an instance that is not yet part of the root, or NULL after an error. */
@@ -89,8 +128,8 @@ static void read_state_module(struct tf_root *root, const struct node *module, G
         (known ? known : instance)->stored_dependencies = node_get(resource, "depends_on");
         if (known)
             continue;
-        instance->values = instance->before = node_get(resource, "values");
-        instance->sensitive = node_get(resource, "sensitive_values");
+        instance->values = instance->before = expand(root, node_get(resource, "values"));
+        instance->sensitive = sensitive_marks(root, node_get(resource, "sensitive_values"));
         add(instance, !deposed);
     }
     NODE_EACH (child, node_get(module, "child_modules"))
@@ -112,13 +151,24 @@ static bool outlives_deletion(const struct tf_instance *instance)
            g_strcmp0(node_get_text(instance->before, "force_destroy"), "true") != 0;
 }
 
+/* Most resources in a plan stay as they are, and need only one copy of their attributes. */
+static const struct node *before_of(const struct tf_root *root, const struct node *change)
+{
+    const struct node *before = node_get(change, "before"), *after = node_get(change, "after");
+    bool same = node_is(before, NODE_RAW) && node_is(after, NODE_MAP) &&
+                !tf_is_marked(node_get(change, "after_unknown")) &&
+                strncmp(before->text, before->text + ((ptrdiff_t)after->at - before->at),
+                        before->count) == 0;
+    return same ? after : expand(root, before);
+}
+
 static void read_change(struct tf_instance *instance, const struct node *change, bool deposed)
 {
     struct tf_root *root = tf_root_of(instance);
     const struct node *actions = node_get(change, "actions");
     int create = position_of(actions, "create"), delete = position_of(actions, "delete");
     bool forgotten = create < 0 && position_of(actions, "forget") >= 0;
-    instance->before = node_get(change, "before");
+    instance->before = before_of(root, change);
     instance->replaced = create >= 0 && delete >= 0;
     instance->create_before_destroy = instance->replaced && create < delete;
 
@@ -129,12 +179,12 @@ static void read_change(struct tf_instance *instance, const struct node *change,
         instance->is_new = create >= 0;
         instance->values = node_get(change, "after");
         instance->unknown = node_get(change, "after_unknown");
-        instance->sensitive = node_get(change, "after_sensitive");
+        instance->sensitive = sensitive_marks(root, node_get(change, "after_sensitive"));
         add(instance, true);
     } else if (instance->before &&
                (!root->is_planned || forgotten || outlives_deletion(instance))) {
         instance->values = instance->before;
-        instance->sensitive = node_get(change, "before_sensitive");
+        instance->sensitive = sensitive_marks(root, node_get(change, "before_sensitive"));
         add(instance, !root->is_planned && !deposed);
     } else if (instance->before) {
         vec_push(root->arena, &root->removed, instance);
@@ -158,7 +208,7 @@ static void read_changes(struct tf_root *root, GHashTable *changed)
     }
 }
 
-bool tf_read_instances(struct tf_root *root)
+void tf_read_instances(struct tf_root *root)
 {
     const struct node *state = root->document;
     g_autoptr(GHashTable) changed = g_hash_table_new(g_str_hash, g_str_equal);
@@ -170,5 +220,4 @@ bool tf_read_instances(struct tf_root *root)
         read_state_module(root, node_get(node_get(state, "values"), "root_module"), changed);
     else if (!root->is_plan)
         read_raw_state(root);
-    return !stopped(root);
 }

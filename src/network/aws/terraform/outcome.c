@@ -38,8 +38,6 @@ static bool misfits_hole(struct tf_instance *instance, const char *name)
 {
     const struct tf_block *block = instance->block;
     hcl_ref written = tf_written(instance, name);
-    if (!written)
-        return false;
     if (node_get(node_get(block->configured, "expressions"), name))
         return is_known_id(written) && !tf_root_of(instance)->foresees &&
                tf_matches(name, WORDS("*_id", "*_ids", "subnets", "security_groups"));
@@ -47,19 +45,29 @@ static bool misfits_hole(struct tf_instance *instance, const char *name)
            (written->count && !tf_may_be_dynamic(instance, name));
 }
 
+static bool differs(struct tf_instance *instance, const char *name)
+{
+    if (g_strcmp0(node_get_text(instance->unknown, name), "true") == 0)
+        return misfits_hole(instance, name);
+    /* What is deployed may differ from its files, through ignore_changes. */
+    return instance->is_new && !instance->replaced && node_get(instance->values, name) &&
+           is_kept_as_written(name) &&
+           !tf_agrees(tf_root_of(instance)->arena, name, tf_planned(instance, name),
+                      tf_written(instance, name));
+}
+
 static const char *differing_value(struct tf_instance *instance)
 {
-    struct arena *arena = tf_root_of(instance)->arena;
-    NODE_EACH (hole, node_is(instance->unknown, NODE_MAP) ? instance->unknown : NULL)
-        if (g_strcmp0(node_text(hole), "true") == 0 && misfits_hole(instance, hole->key))
-            return hole->key;
-    /* What is deployed may differ from its files, through ignore_changes. */
-    NODE_EACH (value, instance->is_new && !instance->replaced ? instance->values : NULL)
-        if (hcl_has_member(instance->block->declared, value->key) &&
-            is_kept_as_written(value->key) &&
-            !tf_agrees(arena, value->key, tf_planned(instance, value->key),
-                       tf_written(instance, value->key)))
-            return value->key;
+    const struct hcl_block *declared = instance->block->declared;
+    VEC_EACH (attribute, &declared->attributes)
+        if (differs(instance, attribute->name))
+            return attribute->name;
+    string_vec kinds = {0};
+    VEC_EACH (block, &declared->blocks)
+        strings_add_once(tf_root_of(instance)->arena, &kinds, hcl_block_kind(block));
+    VEC_EACH (kind, &kinds)
+        if (differs(instance, *kind))
+            return *kind;
     return NULL;
 }
 
@@ -70,7 +78,9 @@ const char *tf_compare_outcome(struct tf_root *root)
             return arena_printf(root->arena, "%s has other instances", (*block)->address);
     VEC_EACH (instance, &root->instances) {
         const struct tf_block *block = (*instance)->block;
-        const char *name = block->mapping && !block->is_data ? differing_value(*instance) : NULL;
+        const char *name = block->mapping && block->declared && !block->is_data
+                               ? differing_value(*instance)
+                               : NULL;
         if (name)
             return arena_printf(root->arena, "%s has another `%s`", (*instance)->address, name);
     }

@@ -3,6 +3,8 @@
 
 #include "network/aws/terraform/types/types.h"
 
+#include "base/digest.h"
+
 static void free_scratch(void *reader)
 {
     arena_free(((struct tf_reader *)reader)->arena);
@@ -60,6 +62,20 @@ static const char *refusal(const struct node *document)
     return NULL;
 }
 
+static void add_root(struct tf_reader *reader, struct source *source, const struct node *document)
+{
+    struct reading *reading = reader->model->reading;
+    struct tf_root *root = ARENA_NEW(reader->arena, struct tf_root);
+    *root = (struct tf_root){reader, reader->arena,        source->path,
+                             source, .document = document, .is_plan = is_plan(document)};
+    root->digest = root->is_plan ? digest_text(source->text, 0) : 0;
+    reading->has_plan |= root->is_plan;
+    root->is_planned = root->is_plan && !reading->before;
+    vec_push(reader->arena, &reader->roots, root);
+    tf_start_tree(root);
+    tf_read_instances(root);
+}
+
 static enum aws_use read_document(void *state, struct source *source, const struct node *document)
 {
     struct tf_reader *reader = state;
@@ -71,19 +87,11 @@ static enum aws_use read_document(void *state, struct source *source, const stru
         tf_add_source(reader, source);
         return AWS_KEPT;
     }
-    /* State holds passwords and keys, which must not be quoted beside an error. */
-    if (source->text)
-        source_drop_text(reading->diags->sources, source);
-    if (reason) {
+    source->is_secret = true;
+    if (reason)
         diag_error(reading->diags, document->at, "%s", reason);
-        return AWS_DONE;
-    }
-    struct tf_root *root = ARENA_NEW(reader->arena, struct tf_root);
-    *root = (struct tf_root){reader, reader->arena, source->path, .document = document,
-                             .is_plan = is_plan(document)};
-    reading->has_plan |= root->is_plan;
-    root->is_planned = root->is_plan && !reading->before;
-    vec_push(reader->arena, &reader->roots, root);
+    else
+        add_root(reader, source, document);
     return AWS_KEPT;
 }
 
@@ -126,17 +134,21 @@ static void name_roots(struct tf_reader *reader)
     }
 }
 
+static void add_id(GHashTable *ids, const struct node *values)
+{
+    if (node_get_text(values, "id"))
+        g_hash_table_add(ids, (gpointer)node_get_text(values, "id"));
+}
+
 static bool is_prior_state(const struct tf_root *state, const struct tf_root *plan)
 {
     g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
-    const struct node *lists[] = {node_get(plan->document, "resource_changes"),
-                                  node_get(plan->document, "resource_drift")};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        NODE_EACH (item, lists[i]) {
-            const char *id = node_get_text(node_get(node_get(item, "change"), "before"), "id");
-            if (id)
-                g_hash_table_add(ids, (gpointer)id);
-        }
+    VEC_EACH (instance, &plan->instances)
+        add_id(ids, (*instance)->before);
+    VEC_EACH (instance, &plan->removed)
+        add_id(ids, (*instance)->before);
+    NODE_EACH (item, node_get(plan->document, "resource_drift"))
+        add_id(ids, node_get(node_get(item, "change"), "before"));
     VEC_EACH (instance, &state->instances) {
         const char *id = node_get_text((*instance)->values, "id");
         if (id && !(*instance)->block->is_data && !g_hash_table_contains(ids, id))
@@ -164,11 +176,11 @@ static void drop_prior_states(struct tf_reader *reader)
 
 static void read_roots(struct tf_reader *reader)
 {
-    VEC_EACH (root, &reader->roots) {
-        tf_start_tree(*root);
-        if (!tf_read_instances(*root))
-            return;
-    }
+    const struct reading *reading = reader->model->reading;
+    if (reading->diags->error_count || budget_spent(reading->budget))
+        return;
+    VEC_EACH (root, &reader->roots)
+        source_drop_text(reading->diags->sources, (*root)->source);
     drop_prior_states(reader);
     name_roots(reader);
     tf_find_types(reader);

@@ -19,6 +19,7 @@ struct tf_reader {
     GHashTable *folders;                           /* by absolute path */
     VEC(struct tf_folder *) given_folders;         /* those among the inputs */
     GHashTable *by_id;                             /* the instances that bear on the network */
+    bool has_interfaces;                           /* that are declared apart from instances */
     GHashTable *types, *names, *partners, *claims; /* see types/ */
 };
 
@@ -71,6 +72,13 @@ struct tf_block {
     const struct node *needs_from; /* the stored dependencies that `needs` was made from */
 };
 
+/* A list of values that were worked out, by name. */
+struct tf_memo {
+    const char *name;
+    hcl_ref value;
+    struct tf_memo *next;
+};
+
 struct tf_instance {
     struct hcl_lazy lazy;
     struct tf_block *block;
@@ -84,14 +92,17 @@ struct tf_instance {
     bool is_new, replaced, create_before_destroy;
     bool has_images;     /* see tf_is_mirrored */
     bool rests_on_files; /* they filled a hole in what its records say */
-    struct tf_memo *memo;
+    struct tf_memo *memo, *written;
 };
 
 struct tf_root {
     struct tf_reader *reader;
     struct arena *arena;
-    const char *file, *name;
+    const char *file;
+    struct source *source;
+    const char *name;
     const struct node *document;
+    uint64_t digest; /* of a plan's text: the holes of two plans need not stand for the same */
     bool is_plan;
     bool is_planned; /* a plan, read on the side after it */
     bool foresees;   /* a value that the plan leaves open was found to be one that exists */
@@ -133,6 +144,20 @@ static inline bool tf_matches(const char *name, const char *const *patterns)
     return false;
 }
 
+static inline hcl_ref tf_recall(const struct tf_memo *memo, const char *name)
+{
+    while (memo && strcmp(memo->name, name) != 0)
+        memo = memo->next;
+    return memo ? memo->value : NULL;
+}
+
+static inline struct tf_memo *tf_note(struct arena *arena, struct tf_memo **list, const char *name,
+                                      hcl_ref value)
+{
+    struct tf_memo memo = {arena_strdup(arena, name), value, *list};
+    return *list = arena_copy(arena, &memo, sizeof memo);
+}
+
 /* The plan's configuration of something in a module, by local name; or NULL. */
 static inline const struct node *tf_configured(const struct tf_call *call, const char *name)
 {
@@ -161,8 +186,8 @@ void *tf_find(GHashTable *table, const struct tf_module *module, const char *nam
 
 /* instances.c */
 
-/* Returns false after reporting an error. */
-bool tf_read_instances(struct tf_root *root);
+/* The root's source must still have its text. */
+void tf_read_instances(struct tf_root *root);
 
 /* reference.c */
 
@@ -220,6 +245,8 @@ void tf_start_instance(struct tf_instance *instance);
 /* An attribute's value, with the plan's holes filled where that is certain. What the configuration
  * leaves to AWS is null. An unknown's text is a sentence that says what to supply. */
 hcl_ref tf_attribute(struct tf_instance *instance, const char *name);
+/* Whether the attribute is just what the plan or state has, which is then put in `value`. */
+bool tf_is_plain(const struct tf_instance *instance, const char *name, const struct node **value);
 /* Whether a part of after_unknown or after_sensitive has `true` at any depth. */
 bool tf_is_marked(const struct node *unknown);
 /* Whether the plan has a hole anywhere in the attribute or, for NULL, in any. */

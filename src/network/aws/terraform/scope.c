@@ -96,9 +96,11 @@ static hcl_ref member_of(struct tf_module *module, const char *name, hcl_ref key
 hcl_ref tf_written(struct tf_instance *instance, const char *name)
 {
     const struct tf_block *block = instance->block;
-    return hcl_has_member(block->declared, name)
-               ? member_of(block->module, block->name, instance->key, name)
-               : NULL;
+    hcl_ref value = tf_recall(instance->written, name);
+    if (value || !hcl_has_member(block->declared, name))
+        return value;
+    value = member_of(block->module, block->name, instance->key, name);
+    return tf_note(block->module->root->arena, &instance->written, name, value)->value;
 }
 
 static hcl_ref compute_variable(struct tf_module *module, const char *name)

@@ -5,5 +5,7 @@
 #include "network/aws/reader.h"
 
 extern const struct aws_reader aws_terraform_reader;
+/* The parts of a plan or state that mostly repeat others: see struct item_sink. */
+bool tf_defers(const char *top, const char *parent, const char *key);
 
 #endif

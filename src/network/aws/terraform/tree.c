@@ -121,6 +121,7 @@ struct tf_block *tf_block_in(struct tf_module *module, bool is_data, const char 
     block = ARENA_NEW(root->arena, struct tf_block);
     *block = (struct tf_block){module, .address = arena_strdup(root->arena, address), .type = type,
                                .is_data = is_data};
+    root->reader->has_interfaces |= strcmp(type, "aws_network_interface") == 0;
     root->joins_vpcs |= strstr(type, "peering") || strstr(type, "transit_gateway");
     block->name = block->address + strlen(module->path);
     block->configured = tf_configured(module->call, block->name);

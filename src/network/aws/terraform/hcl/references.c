@@ -13,7 +13,7 @@ struct bound {
 const char *hcl_format_key(struct arena *arena, hcl_ref key)
 {
     if (key->kind == HCL_NUMBER)
-        return arena_printf(arena, "[%.0f]", key->number);
+        return arena_printf(arena, "[%lld]", (long long)key->number);
     if (key->kind != HCL_STRING)
         return NULL;
     static const char meant[] = "\n\r\t\"\\", written[] = "nrt\"\\";

@@ -189,6 +189,8 @@ hcl_ref hcl_from_json(struct arena *arena, const struct node *node)
         vec_free(&entries);
         return map;
     }
+    if (node_is(node, NODE_RAW))
+        return hcl_unknown(arena, "it comes from an attribute that is not read");
     const char *text = node_text(node);
     if (!text)
         return &hcl_null;
@@ -283,7 +285,7 @@ hcl_ref hcl_to_string(struct arena *arena, hcl_ref value)
     if (value->kind != HCL_NUMBER)
         return hcl_error(arena, "a string is required");
     if (value->number == floor(value->number))
-        return hcl_string(arena, arena_printf(arena, "%.0f", value->number));
+        return hcl_string(arena, arena_printf(arena, "%lld", (long long)value->number));
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(text, sizeof text, "%.15g", value->number);
     if (strchr(text, 'e') || g_ascii_strtod(text, NULL) != value->number)

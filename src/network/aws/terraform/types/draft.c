@@ -23,6 +23,13 @@ static const char *later_steps(const char *path)
     return dot ? dot + 1 : "";
 }
 
+hcl_ref tf_whole(const struct tf_draft *from, const char *name)
+{
+    const struct node *plain;
+    return tf_is_plain(from->instance, name, &plain) ? hcl_from_json(from->arena, plain)
+                                                     : tf_attribute(from->instance, name);
+}
+
 struct gathering {
     const struct tf_draft *from;
     bool wants_blocks;
@@ -55,7 +62,7 @@ static hcl_vec values_at(const struct tf_draft *from, const char *path, bool wan
         return g.values;
     }
     const char *name = first_step(from->arena, path);
-    hcl_ref whole = tf_attribute(from->instance, name);
+    hcl_ref whole = tf_whole(from, name);
     if (whole != &tf_unmentioned || tf_may_be_dynamic(from->instance, name))
         gather(&g, whole, later_steps(path));
     return g.values;

@@ -114,7 +114,8 @@ void tf_claim(struct tf_instance *instance)
         claim(&by, tf_text(&by, "network_acl_id"),
               tf_says(&by, "egress", "true") ? "egress" : "ingress", tf_text(&by, "rule_number"));
     for (const struct claim *row = claims; row != claims + G_N_ELEMENTS(claims); row++) {
-        if (!tf_is(instance, row->type))
+        if (!tf_is(instance, row->type) ||
+            (tf_is(instance, "aws_instance") && !tf_root_of(instance)->reader->has_interfaces))
             continue;
         hcl_vec owners = row->owner ? tf_values(&by, row->owner) : (hcl_vec){0};
         VEC_EACH (owner, &owners)

@@ -147,7 +147,8 @@ static void put_meddler(struct tf_draft *draft)
     string_vec all = {0}, names = {0};
     draft->instance->lazy.names(&draft->instance->lazy, &all);
     VEC_EACH (name, &all)
-        if (!tf_matches(*name, WORDS("id", "arn", "outputs", "tags*", "description")))
+        if (!tf_matches(*name, WORDS("id", "arn", "outputs", "tags*", "description")) &&
+            !node_is(node_get(draft->instance->values, *name), NODE_RAW))
             strings_add_once(draft->arena, &names, *name);
     VEC_EACH (name, &names)
         put_ids(draft, tf_attribute(draft->instance, *name), *name);

@@ -30,7 +30,7 @@ void tf_put_tag(struct tf_draft *draft, const struct tf_draft *tag)
 static hcl_ref all_tags(struct tf_draft *draft)
 {
     if (!tf_is_open(draft->instance, "tags_all"))
-        return tf_attribute(draft->instance, "tags_all");
+        return tf_whole(draft, "tags_all");
     const struct node *provider = tf_provider_of(draft->instance->block);
     NODE_EACH (block, node_get(node_get(provider, "expressions"), "default_tags")) {
         const struct node *tags = node_get(block, "tags"),
@@ -45,7 +45,7 @@ static hcl_ref all_tags(struct tf_draft *draft)
 
 void tf_put_tags(struct tf_draft *draft)
 {
-    hcl_ref own = tf_attribute(draft->instance, "tags"), maps[] = {own, all_tags(draft)};
+    hcl_ref own = tf_whole(draft, "tags"), maps[] = {own, all_tags(draft)};
     if (hcl_failed(own))
         tf_put_value(draft, AWS_TAG, "", own, "tags");
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)

@@ -206,18 +206,18 @@ struct tf_instance *tf_named(struct tf_instance *from, const char *type, hcl_ref
 }
 
 /* What does not say where it is, is where all the others are, if they agree. */
-static const char *common_arn_field(struct tf_root *root, int index)
+static void find_common_place(struct tf_root *root)
 {
-    const char *common = NULL;
-    VEC_EACH (instance, &root->instances) {
-        const char *field = (*instance)->block->mapping && !(*instance)->block->is_data
-                                ? arn_field(root->arena, (*instance)->before, index)
-                                : NULL;
-        if (field && common && strcmp(field, common) != 0)
-            return NULL;
-        common = field ? field : common;
-    }
-    return common;
+    const char *common[2] = {0};
+    bool mixed[2] = {0};
+    VEC_EACH (instance, &root->instances)
+        for (int i = 0; i < 2 && (*instance)->block->mapping && !(*instance)->block->is_data; i++) {
+            const char *field = arn_field(root->arena, (*instance)->before, 3 + i);
+            mixed[i] |= field && common[i] && strcmp(field, common[i]) != 0;
+            common[i] = field ?: common[i];
+        }
+    root->region = (mixed[0] ? NULL : common[0]) ?: root->reader->model->reading->region;
+    root->account = mixed[1] ? NULL : common[1];
 }
 
 static const struct aws_scope *scope_of(struct tf_instance *instance)
@@ -249,7 +249,7 @@ static void put_identity(struct tf_draft *draft, const struct tf_type *type)
     tf_put_tags(draft);
 }
 
-static void describe(struct tf_instance *instance)
+static void describe(struct tf_instance *instance, struct arena *scratch)
 {
     struct tf_root *root = tf_root_of(instance);
     struct aws_model *model = root->reader->model;
@@ -264,10 +264,12 @@ static void describe(struct tf_instance *instance)
     resource->is_lookup = is_lookup(instance);
     resource->replaced = instance->replaced;
     resource->create_before_destroy = instance->create_before_destroy;
+    resource->wording = instance->unknown ? root->digest : 0;
     resource->identity = aws_intern(model, tf_id(instance));
-    tf_set_dependencies(instance, resource);
+    if (!model->reading->skips_order)
+        tf_set_dependencies(instance, resource);
 
-    struct tf_draft draft = tf_view(instance);
+    struct tf_draft draft = {.instance = instance, .arena = scratch};
     aws_begin(&draft.draft, model, resource, type->kind, resource->at);
     if (has_identity(type))
         put_identity(&draft, type);
@@ -281,6 +283,20 @@ static void describe(struct tf_instance *instance)
                  "records");
     if (block->is_provisioned)
         vec_push(model->arena, &resource->assumptions, "provisioners change no networking");
+}
+
+static void describe_instances(struct tf_root *root)
+{
+    enum { BATCH = 16 };
+    struct budget *budget = root->reader->model->reading->budget;
+    for (uint32_t first = 0; first < root->instances.count && !budget_spent(budget);
+         first += BATCH) {
+        struct arena *scratch = arena_new();
+        for (uint32_t i = first; i < MIN(first + BATCH, root->instances.count); i++)
+            if (root->instances.items[i]->block->mapping)
+                describe(root->instances.items[i], scratch);
+        arena_free(scratch);
+    }
 }
 
 /* Terraform may put off resources whose count it cannot tell yet. */
@@ -303,14 +319,12 @@ static void describe_deferred(struct tf_root *root)
 
 void tf_describe_all(struct tf_reader *reader)
 {
-    struct reading *reading = reader->model->reading;
     reader->names = table_by_name(reader->arena);
     reader->partners = table_by_name(reader->arena);
     reader->claims = table_by_name(reader->arena);
     VEC_EACH (item, &reader->roots) {
         struct tf_root *root = *item;
-        root->region = common_arn_field(root, 3) ?: reading->region;
-        root->account = common_arn_field(root, 4);
+        find_common_place(root);
         tf_find_provisioned(root);
         VEC_EACH (instance, &root->removed)
             if ((*instance)->block->mapping)
@@ -324,9 +338,7 @@ void tf_describe_all(struct tf_reader *reader)
         }
     }
     VEC_EACH (root, &reader->roots) {
-        VEC_EACH (instance, &(*root)->instances)
-            if ((*instance)->block->mapping && !budget_spent(reading->budget))
-                describe(*instance);
+        describe_instances(*root);
         describe_deferred(*root);
     }
     VEC_EACH (root, &reader->roots)

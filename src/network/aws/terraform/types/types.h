@@ -65,6 +65,8 @@ const struct node *tf_provider_of(const struct tf_block *block);
 /* draft.c */
 
 struct tf_draft tf_view(struct tf_instance *instance);
+/* Like tf_attribute, but it may live only as long as the draft's arena. */
+hcl_ref tf_whole(const struct tf_draft *from, const char *name);
 /* The values at a path, without nulls and empty strings. An unknown may stand for several. */
 hcl_vec tf_values(const struct tf_draft *from, const char *path);
 /* Likewise for a path that ends at nested blocks. */
