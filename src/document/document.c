@@ -28,6 +28,13 @@ const struct node *document_parse(struct arena *arena, struct source *source, st
 const struct node *document_stream(struct arena *arena, struct source *source, struct diags *diags,
                                    struct budget *budget, const struct item_sink *sink)
 {
+    if (strncmp(source->text, "PK\3\4", 4) == 0) {
+        source->is_secret = true;
+        diag_error(
+            diags, source_span(source, 0),
+            "this is a zip file; of a Terraform plan, give the output of `terraform show -json`");
+        return NULL;
+    }
     /* JSON is YAML, but its own parser is ten times as fast and knows surrogate pairs. */
     const char *start = source->text + strspn(source->text, " \t\r\n");
     const char *second = *start ? start + 1 + strspn(start + 1, " \t\r\n") : start;

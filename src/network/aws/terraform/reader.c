@@ -82,6 +82,10 @@ static enum aws_use read_document(void *state, struct source *source, const stru
     struct reading *reading = reader->model->reading;
     const char *reason = refusal(document);
     if (!reason && !is_plan(document) && !is_shown_state(document) && !is_raw_state(document)) {
+        if (g_str_has_suffix(node_get_text(document, "@module") ?: "", ".ui")) {
+            reader->log = reader->log ?: document->at;
+            return AWS_DONE;
+        }
         if (!tf_is_json_source(source->path))
             return AWS_UNRELATED;
         tf_add_source(reader, source);
@@ -157,6 +161,32 @@ static bool is_prior_state(const struct tf_root *state, const struct tf_root *pl
     return true;
 }
 
+/* Whether it is the state of the plan's own folder, and has what the plan is yet to make. */
+static bool is_later_state(const struct tf_root *state, const struct tf_root *plan)
+{
+    g_autofree char *folder = g_path_get_dirname(plan->file);
+    g_autofree char *path = g_build_filename(folder, "terraform.tfstate", NULL);
+    g_autofree char *wanted = g_canonicalize_filename(path, NULL);
+    g_autofree char *file = g_canonicalize_filename(state->file, NULL);
+    VEC_EACH (instance, &plan->instances)
+        if ((*instance)->is_new && strcmp(file, wanted) == 0 &&
+            g_hash_table_contains(state->instances_by_address, (*instance)->address))
+            return true;
+    return false;
+}
+
+static bool is_superseded(const struct tf_root *state, const struct tf_root *plan)
+{
+    if (!plan->is_plan || is_prior_state(state, plan))
+        return plan->is_plan;
+    if (is_later_state(state, plan))
+        diag_error(
+            state->reader->model->reading->diags, state->document->at,
+            "this state is newer than the plan %s; give only one of them, or make a new plan",
+            plan->file);
+    return false;
+}
+
 /* A folder that is given for its .tf files often holds the state that the plan was made from. */
 static void drop_prior_states(struct tf_reader *reader)
 {
@@ -165,9 +195,10 @@ static void drop_prior_states(struct tf_reader *reader)
     all.items = arena_copy(reader->arena, all.items, all.count * sizeof *all.items);
     VEC_EACH (state, &all) {
         bool superseded = false;
-        if (is_raw_state((*state)->document) && tf_is_beside_sources(reader, (*state)->file))
+        if (is_raw_state((*state)->document) && (tf_is_beside_sources(reader, (*state)->file) ||
+                                                 strstr((*state)->file, "terraform.tfstate.d/")))
             VEC_EACH (plan, &all)
-                superseded |= (*plan)->is_plan && is_prior_state(*state, *plan);
+                superseded |= is_superseded(*state, *plan);
         if (!superseded)
             reader->roots.items[kept++] = *state;
     }
@@ -195,6 +226,10 @@ static void finish(void *state)
     struct tf_reader *reader = state;
     if (reader->roots.count)
         read_roots(reader);
+    else if (reader->log && !reader->model->records.count)
+        diag_error(reader->model->reading->diags, reader->log,
+                   "this is the log that `terraform plan -json` prints; give the output of "
+                   "`terraform plan -out tfplan && terraform show -json tfplan`");
     else if (reader->given_folders.count && !reader->model->records.count)
         diag_error(reader->model->reading->diags,
                    reader->given_folders.items[0]->files.items[0]->start,

@@ -16,10 +16,11 @@ struct tf_reader {
     struct aws_model *model;
     struct arena *arena; /* lives until the last resource has been read */
     VEC(struct tf_root *) roots;
-    GHashTable *folders;                           /* by absolute path */
-    VEC(struct tf_folder *) given_folders;         /* those among the inputs */
-    GHashTable *by_id;                             /* the instances that bear on the network */
-    bool has_interfaces;                           /* that are declared apart from instances */
+    GHashTable *folders;                   /* by absolute path */
+    VEC(struct tf_folder *) given_folders; /* those among the inputs */
+    GHashTable *by_id;                     /* the instances that bear on the network */
+    span log;            /* where there is one of the logs that are mistaken for a plan */
+    bool has_interfaces; /* that are declared apart from instances */
     GHashTable *types, *names, *partners, *claims; /* see types/ */
 };
 

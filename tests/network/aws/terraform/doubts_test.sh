@@ -4,10 +4,17 @@
 source tests/support/test.sh
 data=$PWD/tests/network/aws/terraform/data
 
+# An interface that nothing attaches may have a dynamic `attachment`, to any instance.
+closed=(--from internet --to aws_instance.closed --port 22)
+expect 3 path "$data/dynamic/plan.json" "${closed[@]}"
+stdout_has "of aws_network_interface.spare is not known"
+jq 'del(.resource_changes[] | select(.type == "aws_network_interface"))' "$data/dynamic/plan.json" \
+    >"$scratch/plan.json"
+
 # Each line: an instance, a port, and the status from the plan alone and with its folder.
 while read -r instance port alone with_folder _; do
     question=(--from 198.51.100.7 --to "aws_instance.$instance" --port "$port")
-    expect "$alone" path "$data/dynamic/plan.json" "${question[@]}"
+    expect "$alone" path "$scratch/plan.json" "${question[@]}"
     [ "$alone" != 3 ] || [ "$with_folder" = 3 ] || stdout_has "give the folder"
     expect "$with_folder" path "$data/dynamic" "${question[@]}"
     stdout_has "assumes: the .tf files are those that the plan was made from"
@@ -21,7 +28,7 @@ listed   80  3 3 a rule that an exclusive list lacks
 routed   80  3 0 a dynamic route
 filtered 80  3 0 dynamic rules of the default ACL
 END
-expect 1 path "$data/dynamic/plan.json" --from internet --to aws_instance.closed --port 22
+expect 1 path "$scratch/plan.json" "${closed[@]}"
 stdout_has "assumes: provisioners change no networking"
 
 # An access scope is a property.

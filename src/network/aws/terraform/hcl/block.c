@@ -52,9 +52,10 @@ const struct hcl_block *hcl_parse(struct arena *arena, const struct source *sour
 {
     struct scanner s = {.arena = arena, .source = source, .diags = diags, .next = source->text};
     struct hcl_block *file = ARENA_NEW(arena, struct hcl_block);
-    if (!g_utf8_validate_len(source->text, source->size, &s.next))
+    if (strlen(source->text) < source->size) {
+        s.next += strlen(source->text);
         return scan_error(&s, "this is not UTF-8 text");
-    s.next = source->text;
+    }
     file->at = scan_span(&s);
     parse_body(&s, file);
     if (*s.next)

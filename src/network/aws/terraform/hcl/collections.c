@@ -216,6 +216,23 @@ static hcl_ref index_of(const struct hcl_call *call)
     return call_error(call);
 }
 
+static hcl_ref matchkeys(const struct hcl_call *call)
+{
+    hcl_ref items = call->args[0], names = call->args[1];
+    if (items->count != names->count)
+        return call_error(call);
+    hcl_vec found = {0};
+    for (uint32_t i = 0; i < items->count; i++) {
+        enum hcl_answer answer = has_item(call, call->args[2], names->items[i]);
+        if (answer == HCL_MAYBE || items->unordered || names->unordered ||
+            call->evaluator->fuel < 0)
+            return call_unknown(call);
+        if (answer == HCL_YES)
+            vec_push(call->arena, &found, items->items[i]);
+    }
+    return hcl_list(call->arena, &found, false);
+}
+
 /* setintersection and setsubtract */
 static hcl_ref filter_set(const struct hcl_call *call)
 {
@@ -363,6 +380,7 @@ const struct hcl_function hcl_collection_functions[] = {
     {"keys", "m", keys},
     {"length", "a", length},
     {"lookup", "as|?", lookup, .picks = true},
+    {"matchkeys", "lLL", matchkeys},
     {"merge", "|a*", merge},
     {"nonsensitive", "a", first_argument, .picks = true},
     {"one", "l", one, .picks = true},

@@ -11,7 +11,10 @@ span scan_span(const struct scanner *s)
 void *scan_error(struct scanner *s, const char *message)
 {
     if (!s->failed)
-        diag_error(s->diags, scan_span(s), "%s", message);
+        diag_error(s->diags, scan_span(s), "%s%s", message,
+                   s->source->path && s->next == s->source->text + s->source->size
+                       ? ": the file is cut short"
+                       : "");
     s->failed = true;
     /* Every loop ends at the end of the text. */
     s->next = s->source->text + s->source->size;
@@ -79,11 +82,19 @@ bool scan_expect(struct scanner *s, const char *symbol)
     return false;
 }
 
+void scan_check_text(struct scanner *s, const char *text, size_t length)
+{
+    if (!g_utf8_validate_len(text, length, NULL))
+        scan_error(s, "this is not UTF-8 text");
+}
+
 const char *scan_name(struct scanner *s)
 {
     size_t length = name_length(s);
+    const char *name = s->next;
     s->next += length;
-    return length ? arena_strndup(s->arena, s->next - length, length) : NULL;
+    scan_check_text(s, name, length);
+    return length && !s->failed ? arena_strndup(s->arena, name, length) : NULL;
 }
 
 static void too_deep(struct scanner *s)

@@ -25,6 +25,8 @@ char scan_peek_past_lines(struct scanner *s);
 bool scan_accept(struct scanner *s, const char *symbol);
 bool scan_accept_word(struct scanner *s, const char *word);
 bool scan_expect(struct scanner *s, const char *symbol);
+/* Only comments may be in another encoding than UTF-8. */
+void scan_check_text(struct scanner *s, const char *text, size_t length);
 /* Returns NULL, without an error, if no name comes next. */
 const char *scan_name(struct scanner *s);
 /* Counts one more level of nesting, which the caller takes off `depth` again. */

@@ -68,6 +68,7 @@ static struct piece read_text(struct scanner *s, bool quoted)
                 break;
         }
     }
+    scan_check_text(s, text->str, text->len);
     return (struct piece){TEXT, arena_strdup(s->arena, text->str)};
 }
 

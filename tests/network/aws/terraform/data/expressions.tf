@@ -56,6 +56,7 @@ END
     [[toset([10, 9, 10]), tolist(["a", 1]), tostring(1.5), tonumber("07"), tobool("true")], [[9, 10], ["a", "1"], "1.5", 7, true]],
     [setproduct(["a", "b"], [1, 2]), [["a", 1], ["a", 2], ["b", 1], ["b", 2]]],
     [[setunion(["b"], ["a", "b"]), setsubtract(["a", "b"], ["a"]), setintersection(["a", "b"], ["b", "c"])], [["a", "b"], ["b"], ["b"]]],
+    [matchkeys(["a", "b", "c"], ["x", "y", "x"], ["x"]), ["a", "c"]],
     [chunklist([1, 2, 3], 2), [[1, 2], [3]]],
     [[alltrue([]), alltrue([true, false]), anytrue([false, "true"])], [true, false, true]],
     [[min(3, 1, 2), max(3, 1, 2), abs(-1), ceil(1.2), floor(-1.2), pow(2, 5), ceil(log(5, 2))], [1, 3, 1, 2, -2, 32, 3]],
