@@ -107,6 +107,7 @@ static void compare_batch(struct differ *differ, uint32_t first, uint32_t last)
             flows[side] = take(&all[side], rank);
             direct[side] = take(&unrelayed[side], rank);
         }
+        graph_thin(differ->comparer.graph);
         compare_connection(&differ->comparer, &connection, flows, direct);
     }
 }

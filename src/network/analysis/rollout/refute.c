@@ -7,8 +7,9 @@ enum {
     PATIENCE = 6,
     PROBES_PER_PITFALL = 3,
     /* Once a state is undecided, the duty cannot be proved, and only a pitfall is worth having. */
-    PATIENCE_IN_DOUBT = 200,
+    PATIENCE_IN_DOUBT = 40,
     RECENT_SAFE_CUBES = 64,
+    MOST_NEIGHBOURS = 2,
 };
 
 struct hunt {
@@ -76,19 +77,45 @@ static void resolve(struct hunt *self, cube *states)
             vec_push(NULL, states, *literal);
 }
 
-/* Opens as many of the literals as leave the state unsafe, by halves. */
-static void open_up(struct hunt *self, uint8_t *standings, const uint32_t *literals, uint32_t count)
+/* Opens the literals, if the state stays unsafe without them. */
+static bool try_opening(struct hunt *self, uint8_t *standings, const uint32_t *literals,
+                        uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         standings[literal_change(literals[i])] = STANDING_OPEN;
     if (!count || survey_is_spent(self->survey) || finding_in(self, standings) == FINDING_UNSAFE)
-        return;
+        return true;
     for (uint32_t i = 0; i < count; i++)
         standings[literal_change(literals[i])] = (uint8_t)literal_standing(literals[i]);
-    if (count > 1) {
-        open_up(self, standings, literals, count / 2);
-        open_up(self, standings, literals + count / 2, count - count / 2);
+    return false;
+}
+
+/* Opens as many of the literals as it can, by halves. Opening all of them is known to fail. */
+static void open_some(struct hunt *self, uint8_t *standings, const uint32_t *literals,
+                      uint32_t count)
+{
+    uint32_t half = count / 2;
+    if (!half)
+        return;
+    bool opened = try_opening(self, standings, literals, half);
+    if (!opened)
+        open_some(self, standings, literals, half);
+    if (opened || !try_opening(self, standings, literals + half, count - half))
+        open_some(self, standings, literals + half, count - half);
+}
+
+/* Both ends are safe, so it takes a change applied and one pending. The last one tipped it, and
+ * the others that it needs tend to be its neighbours on the path, and so in the trail. */
+static void open_up(struct hunt *self, uint8_t *standings, const cube *states)
+{
+    uint32_t count = MAX(states->count, 1) - 1;
+    for (uint32_t near = 1; near <= MOST_NEIGHBOURS && near < count; near *= 2) {
+        if (try_opening(self, standings, states->items, count - near)) {
+            open_some(self, standings, states->items + count - near, near);
+            return;
+        }
     }
+    open_some(self, standings, states->items, count);
 }
 
 static cube generalise(struct hunt *self)
@@ -100,9 +127,7 @@ static cube generalise(struct hunt *self)
     memset(standings, STANDING_OPEN, survey->count + 1);
     VEC_EACH (literal, &read)
         standings[literal_change(*literal)] = (uint8_t)literal_standing(*literal);
-    /* Both ends are safe, so it takes a change applied and one pending. The last one tipped it. */
-    if (read.count > 2)
-        open_up(self, standings, read.items, read.count - 1);
+    open_up(self, standings, &read);
     VEC_EACH (literal, &read)
         if (standings[literal_change(*literal)] != STANDING_OPEN)
             vec_push(survey->arena, &states, *literal);
