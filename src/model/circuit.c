@@ -6,6 +6,8 @@ struct circuit circuit_fork(const struct circuit *circuit)
 {
     struct arena *arena = circuit->aig->arena;
     struct circuit fork = {circuit->aig, .bad = circuit->bad};
+    vec_reserve(arena, &fork.inputs, circuit->inputs.count);
+    vec_reserve(arena, &fork.latches, circuit->latches.count);
     VEC_EACH (input, &circuit->inputs)
         vec_push(arena, &fork.inputs, *input);
     VEC_EACH (latch, &circuit->latches)

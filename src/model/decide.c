@@ -58,8 +58,9 @@ static enum outcome record(struct decision *decision, struct search *search)
         evidence->invariant =
             describe_proof(results, decision->model, &search->circuit, &finding->proof);
     if (finding->outcome == OUTCOME_UNSAFE) {
-        evidence->trace =
-            describe_trace(results, decision->model, &search->circuit, &finding->trace, NULL);
+        decision->prover->last_trace = evidence->trace =
+            describe_trace(results, decision->model, &search->circuit, &finding->trace, NULL,
+                           decision->prover->last_trace);
         evidence->trace->loops = search->loops;
         evidence->trace->loop_start = search->loop_start;
         evidence->trace->last_inputs_matter |= search->loops;
@@ -128,9 +129,12 @@ static void decide_invariant(struct decision *decision, aig_lit good)
 static void check_not_vacuous(struct decision *decision)
 {
     struct prover *prover = decision->prover;
-    bool ends_early = model_can_deadlock(prover) == ANSWER_YES && !decision->result->failing;
-    enum answer fair = ends_early ? ANSWER_YES : model_has_fair_run(prover);
-    if (ends_early)
+    enum answer ends_early = decision->result->failing ? ANSWER_NO : model_can_deadlock(prover);
+    enum answer fair = ends_early == ANSWER_NO ? model_has_fair_run(prover) : ends_early;
+    if (ends_early == ANSWER_LATER || ends_early == ANSWER_NEVER)
+        withhold(decision, "No endless run violates it, but it is not known whether a run can end.",
+                 "the search for a deadlock did not finish");
+    else if (ends_early == ANSWER_YES)
         withhold(decision, "No endless run violates it, but the model can deadlock.",
                  "it says nothing of a run that ends; give every reachable state a successor");
     else if (fair == ANSWER_NO)
@@ -246,7 +250,7 @@ static void decide_linear(struct decision *decision, const struct formula *formu
         if (decide_safety(decision, &circuit)) {
             decision->needs_runs = decision->result->verdict == VERDICT_HOLDS &&
                                    can_be_left_pending(formula) &&
-                                   model_can_deadlock(decision->prover) == ANSWER_YES;
+                                   model_can_deadlock(decision->prover) != ANSWER_NO;
             return;
         }
     }
@@ -334,8 +338,8 @@ static bool holds_from_every_start(struct decision *decision, const struct formu
         say(decision, VERDICT_HOLDS, "There is such a run from every initial state. This is one.");
     if (answer == ANSWER_NO) {
         say(decision, VERDICT_VIOLATED, "There is no such run from this initial state.");
-        decision->result->model->trace =
-            describe_trace(decision->prover->results, decision->model, &circuit, &start, NULL);
+        decision->result->model->trace = describe_trace(decision->prover->results, decision->model,
+                                                        &circuit, &start, NULL, NULL);
     }
     trace_release(&start);
     return answer == ANSWER_YES || answer == ANSWER_NO;

@@ -80,8 +80,7 @@ bool variable_is_in(const struct variable *variable, const bool *cone)
 }
 
 static struct model_signal describe_signal(struct results *results, const struct model *model,
-                                           const struct variable *variable, const bool *cone,
-                                           const char *file)
+                                           const struct variable *variable, const char *file)
 {
     static const enum signal_role roles[] = {
         [ROLE_STATE] = SIGNAL_STATE, [ROLE_INPUT] = SIGNAL_INPUT, [ROLE_DERIVED] = SIGNAL_DERIVED};
@@ -89,7 +88,6 @@ static struct model_signal describe_signal(struct results *results, const struct
                                   roles[variable->role],
                                   shown_width(variable),
                                   sources_locate(model->sources, variable->at),
-                                  variable_is_in(variable, cone),
                                   .position = variable->position,
                                   variable->index,
                                   variable->index_width,
@@ -101,47 +99,71 @@ static struct model_signal describe_signal(struct results *results, const struct
     return signal;
 }
 
+static struct model_change change_of(struct arena *arena, const struct variable *variable,
+                                     uint32_t signal, uint64_t code, const char *bits)
+{
+    size_t width = strlen(bits);
+    return (struct model_change){signal,
+                                 width > 64 ? hexadecimal(arena, bits, width)
+                                            : variable_label(arena, variable, code),
+                                 width > 1      ? arena_strdup(arena, bits)
+                                 : *bits == '1' ? "1"
+                                                : "0"};
+}
+
+static void add_steps(struct arena *arena, struct model_trace *out,
+                      const struct variable *const *variables, struct simulation *simulation,
+                      const struct trace *trace, const struct model_trace *like)
+{
+    g_autofree const char **last = g_new0(const char *, out->signals.count);
+    g_autofree char *bits = g_malloc(MODEL_MAX_WIDTH + 1);
+    for (uint32_t time = 0; time < trace->ends.count; time++) {
+        model_step step = {0};
+        vec_reserve(arena, &step, time ? 0 : out->signals.count);
+        simulation_follow(simulation, trace, time);
+        for (uint32_t i = 0; i < out->signals.count; i++) {
+            uint64_t code = read_bits(simulation, variables[i], bits, out->signals.items[i].width);
+            const struct model_change *known = like && !time ? &like->steps.items->items[i] : NULL;
+            if (last[i] && strcmp(last[i], bits) == 0)
+                continue;
+            known = known && strcmp(known->bits, bits) == 0 ? known : NULL;
+            vec_push(arena, &step, known ? *known : change_of(arena, variables[i], i, code, bits));
+            last[i] = vec_last(&step).bits;
+        }
+        vec_push(arena, &out->steps, step);
+    }
+}
+
 struct model_trace *describe_trace(struct results *results, const struct model *model,
                                    const struct circuit *circuit, const struct trace *trace,
-                                   const bool *shown)
+                                   const bool *shown, const struct model_trace *like)
 {
     struct arena *arena = results->arena;
-    struct model_trace *out = ARENA_NEW(arena, struct model_trace);
+    bool *relevant = ARENA_ARRAY(arena, bool, model->variables.count + 1);
+    struct model_trace out = {.relevant = relevant};
     g_autofree bool *cone = circuit_cone(circuit),
                     *last_cone = g_new0(bool, circuit->aig->nodes.count);
     g_autofree const struct variable **variables =
         g_new(const struct variable *, model->variables.count);
-    g_autofree const char **last = g_new0(const char *, model->variables.count);
-    g_autofree char *bits = g_malloc(MODEL_MAX_WIDTH + 1);
     const char *file = arena_strdup(arena, model->source->path);
+    uint32_t count = 0;
     cone_mark(circuit->aig, circuit->bad, last_cone);
-    vec_reserve(arena, &out->signals, shown ? 0 : model->variables.count);
+    if (like)
+        out.signals = like->signals;
     VEC_EACH (variable, &model->variables) {
-        if (!shown || shown[variable - model->variables.items])
-            variables[vec_push(arena, &out->signals,
-                               describe_signal(results, model, variable, cone, file))] = variable;
-        out->last_inputs_matter |=
+        out.last_inputs_matter |=
             variable->role == ROLE_INPUT && variable_is_in(variable, last_cone);
+        if (shown && !shown[variable - model->variables.items])
+            continue;
+        if (!like)
+            vec_push(arena, &out.signals, describe_signal(results, model, variable, file));
+        relevant[count] = variable_is_in(variable, cone);
+        variables[count++] = variable;
     }
     struct simulation simulation = simulation_start(circuit);
-    for (uint32_t time = 0; time < trace->ends.count; time++) {
-        model_step step = {0};
-        vec_reserve(arena, &step, time ? 0 : out->signals.count);
-        simulation_follow(&simulation, trace, time);
-        for (uint32_t i = 0; i < out->signals.count; i++) {
-            uint32_t width = out->signals.items[i].width;
-            uint64_t code = read_bits(&simulation, variables[i], bits, width);
-            if (last[i] && strcmp(last[i], bits) == 0)
-                continue;
-            last[i] = width > 1 ? arena_strdup(arena, bits) : *bits == '1' ? "1" : "0";
-            const char *value = width > 64 ? hexadecimal(arena, bits, width)
-                                           : variable_label(arena, variables[i], code);
-            vec_push(arena, &step, (struct model_change){i, value, last[i]});
-        }
-        vec_push(arena, &out->steps, step);
-    }
+    add_steps(arena, &out, variables, &simulation, trace, like);
     simulation_release(&simulation);
-    return out;
+    return arena_copy(arena, &out, sizeof out);
 }
 
 struct owner {

@@ -6,10 +6,11 @@
 #include "result/model.h"
 
 /* Plays a trace on `circuit`, which is the model's with something added or abstracted. `shown`
- * has a flag for each of the model's variables, or is NULL for all. */
+ * has a flag for each of the model's variables, or is NULL for all. `like` is NULL, or an earlier
+ * trace of the same variables in these results, with which it shares what it can. */
 struct model_trace *describe_trace(struct results *results, const struct model *model,
                                    const struct circuit *circuit, const struct trace *trace,
-                                   const bool *shown);
+                                   const bool *shown, const struct model_trace *like);
 struct model_invariant *describe_proof(struct results *results, const struct model *model,
                                        const struct circuit *circuit, const struct proof *proof);
 

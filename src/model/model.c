@@ -73,7 +73,11 @@ struct spec model_justice_spec(struct model *model, const u32_vec *literals)
 
 struct circuit model_ask_of(const struct model *model, const struct circuit *extended, aig_lit bad)
 {
-    struct circuit circuit = circuit_fork(extended);
+    /* With no spare room, adding to a vector copies it. */
+    struct circuit circuit = *extended;
+    circuit.inputs.capacity = circuit.inputs.count;
+    circuit.latches.capacity = circuit.latches.count;
+    circuit.constraints.capacity = circuit.constraints.count;
     circuit.bad = bad;
     circuit_constrain(&circuit, aig_or(circuit.aig, bad, model->moves));
     return circuit;

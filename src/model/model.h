@@ -131,7 +131,8 @@ uint32_t model_add_latches(struct model *model, uint32_t width, struct bv *bits)
 struct spec model_justice_spec(struct model *model, const u32_vec *literals);
 
 /* Asks whether `bad` can become true in the model's circuit, or in an extension of it. A trace of
- * the result is a run of the model up to the first step at which `bad` is true. */
+ * the result is a run of the model up to the first step at which `bad` is true. It shares the
+ * latches, so fork it before changing one. */
 struct circuit model_ask_of(const struct model *model, const struct circuit *extended, aig_lit bad);
 
 static inline struct circuit model_ask(const struct model *model, aig_lit bad)

@@ -1,9 +1,10 @@
 /* Gives the specifications turns of growing length, so that a hard one does not starve the rest. */
 #include "model/prover.h"
+#include "model/slice.h"
 
 #include <glib.h>
 
-enum { TURN_GROWTH = 6 };
+enum { TURN_GROWTH = 6, FEWEST_TO_SLICE = 8 };
 static const uint64_t first_turn = WORK_MILLISECONDS(400), deadlock_turn = WORK_MILLISECONDS(300);
 
 struct entry {
@@ -41,8 +42,27 @@ static void clear(struct prover *prover, const struct spec *spec, struct result 
                         .model = arena_copy(arena, &evidence, sizeof evidence)};
 }
 
+/* A trace shows every variable, so one that a slice gives is found again in the whole model. */
+static bool decide(struct prover *prover, struct slicer *slicer, const struct entry *entry)
+{
+    struct model *slice = slicer ? slice_new(slicer, entry->spec) : NULL;
+    clear(prover, entry->spec, entry->result);
+    if (slice) {
+        struct prover part = {slice, prover->options, prover->results, prover->limits,
+                              .whole = prover};
+        bool is_final = model_decide(&part, slice->specs.items, entry->result);
+        slice_free(slice);
+        if (!entry->result->model->trace)
+            return is_final;
+        clear(prover, entry->spec, entry->result);
+    }
+    return model_decide(prover, entry->spec, entry->result);
+}
+
 static void take_turns(struct prover *prover, agenda *entries)
 {
+    bool slices = entries->count >= FEWEST_TO_SLICE && !prover->options->cegar;
+    struct slicer *slicer = slices ? slicer_new(prover->model) : NULL;
     struct budget *budget = prover->limits.budget;
     uint32_t open = entries->count;
     for (uint64_t work = first_turn; open && !budget_spent(budget); work *= TURN_GROWTH)
@@ -52,8 +72,7 @@ static void take_turns(struct prover *prover, agenda *entries)
             struct result earlier = *entry->result;
             /* A lone invariant has only one search, and no reason to start it again. */
             prover->limits.work = open == 1 && entry->spec->kind == SPEC_INVARIANT ? 0 : work;
-            clear(prover, entry->spec, entry->result);
-            open -= entry->is_final = model_decide(prover, entry->spec, entry->result);
+            open -= entry->is_final = decide(prover, slicer, entry);
             entry->result->model->depth = MAX(entry->result->model->depth, earlier.model->depth);
         }
 }

@@ -18,6 +18,8 @@ struct prover {
     uint32_t longest_run;   /* in steps; 0 if no end is known */
     uint64_t deadlock_work; /* the most that has been tried */
     struct model_trace *deadlock;
+    const struct model_trace *last_trace; /* that a specification was given */
+    struct prover *whole; /* if the model is a slice: the prover of the model as read */
 };
 
 /* What a search for a run found. */

@@ -116,8 +116,18 @@ enum answer model_meets_hazard(struct prover *prover, struct diags *diags)
     return answer;
 }
 
+/* What holds of the model as a whole is found once, and not for each slice. */
+static struct prover *whole_of(struct prover *prover)
+{
+    if (!prover->whole)
+        return prover;
+    prover->whole->limits = prover->limits;
+    return prover->whole;
+}
+
 enum answer model_can_deadlock(struct prover *prover)
 {
+    prover = whole_of(prover);
     const struct model *model = prover->model;
     if (model->moves == AIG_TRUE)
         return ANSWER_NO;
@@ -132,13 +142,14 @@ enum answer model_can_deadlock(struct prover *prover)
     struct search search = search_bad(prover, &circuit, false);
     if ((prover->can_deadlock = answer_of(&search.finding)) == ANSWER_YES)
         prover->deadlock =
-            describe_trace(prover->results, model, &circuit, &search.finding.trace, NULL);
+            describe_trace(prover->results, model, &circuit, &search.finding.trace, NULL, NULL);
     finding_release(&search.finding);
     return prover->can_deadlock;
 }
 
 enum answer model_has_fair_run(struct prover *prover)
 {
+    prover = whole_of(prover);
     const struct model *model = prover->model;
     if (!model->fairness.count && model_can_deadlock(prover) == ANSWER_NO)
         return ANSWER_YES;

@@ -33,7 +33,8 @@ static json_t *from_signals(const struct model_trace *trace)
         json_array_append_new(
             signals, json_pack("{s:o, s:s, s:i, s:b, s:o}", "name", json_from_text(signal->name),
                                "role", roles[signal->role], "width", (int)signal->width, "relevant",
-                               signal->relevant, "source", json_from_place(signal->source)));
+                               trace->relevant[signal - trace->signals.items], "source",
+                               json_from_place(signal->source)));
     return signals;
 }
 

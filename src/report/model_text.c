@@ -28,7 +28,8 @@ static void write_changes(struct report *report, const struct model_trace *trace
         const struct model_signal *signal = &trace->signals.items[change->signal];
         if ((signal->role == SIGNAL_INPUT) != inputs ||
             !model_change_matters(trace, step, change) ||
-            (!signal->relevant && trace->signals.count > MOST_SIGNALS) || count++ >= MOST_SIGNALS)
+            (!trace->relevant[change->signal] && trace->signals.count > MOST_SIGNALS) ||
+            count++ >= MOST_SIGNALS)
             continue;
         size_t length = strlen(signal->name) + strlen(change->value) + strlen(",  = ");
         if (column && column + length <= LINE_WIDTH) {

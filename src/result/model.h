@@ -11,7 +11,6 @@ struct model_signal {
     enum signal_role role;
     uint32_t width;
     struct place source;
-    bool relevant;     /* it can influence the specification */
     string_vec labels; /* of an enumeration, by code */
     /* For witnesses: its number among the file's states or inputs, its index if it is an element
      * of an array, and whether the model leaves a state open at the first step or later. */
@@ -30,7 +29,8 @@ typedef VEC(struct model_change) model_step;
 /* The first step lists every signal, and each later one those that differ from the step before.
  * The inputs of a step lead to the next. */
 struct model_trace {
-    VEC(struct model_signal) signals;
+    VEC(struct model_signal) signals; /* traces may share them */
+    const bool *relevant;             /* by signal: it can influence the specification */
     VEC(model_step) steps;
     bool loops;
     uint32_t loop_start; /* if it loops: the step that follows the last */

@@ -125,7 +125,7 @@ static void engines_agree_with_a_search(void **state)
                    {{"thorough", ic3_run_thorough, 1}, true, true},
                    {{"merged", merged_run, 1}, true, true},
                    {{"bmc", bmc_run, 1}, false, true},
-                   {{"enumeration", reachability_run, 1}, true},
+                   {{"enumeration", reachability_run, 1}, true, true},
                    {{"induction", induction_run, 1}},
                    {{"random", random_run, 1}}};
     struct budget budget = {.jobs = 1};

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `canreach prove` from the command line, with the commands of docs/models.md.
+# `canreach prove` from the command line.
 # shellcheck source=tests/support/test.sh
 source tests/support/test.sh
 models=examples/models
@@ -44,8 +44,10 @@ cmp "$scratch/first" "$scratch/stdout" || fail "the evidence changed"
 
 # Verilog goes through Yosys, and its simulator replays the witness.
 design="read_verilog -formal -sv $models/fifo.v; prep -flatten -top fifo; dffunmap"
-yosys -q -p "$design; write_btor $scratch/fifo.btor2"
-expect 1 prove "$scratch/fifo.btor2" --vcd "$scratch/fifo.vcd" --witness "$scratch/fifo.wit"
+cp -r examples "$scratch"
+read -ra words < <(grep '^canreach prove fifo' docs/models.md)
+yosys_line=$(grep '^yosys ' docs/models.md)
+(cd "$scratch" && bash -ec "$yosys_line" >yosys.log && expect 1 "${words[@]:1}")
 stdout_has 'violated: no_overflow'
 stdout_has 'count = 5'
 stdout_has 'holds: pointers_agree'
@@ -69,6 +71,31 @@ printf 'MODULE main VAR x : 0..3; INIT x = 0 TRANS next(x) = x + 1 INVARSPEC x <
 expect 3 prove - <"$scratch/stuck.smv"
 stdout_has 'note: the model can deadlock at step 3'
 stdout_has 'unknown: spec2: No endless run violates it, but the model can deadlock.'
+
+# So many small specifications are decided each on its own part of the model, with the same result.
+{
+    echo 'MODULE cell(top) VAR x : 0..7; ASSIGN init(x) := 0; next(x) := x < top ? x + 1 : {0, 1};'
+    echo 'MODULE main VAR gate : boolean; lag : boolean; INIT gate | lag FAIRNESS gate'
+    echo 'ASSIGN next(lag) := gate; INVAR c0.x != 7'
+    echo 'LTLSPEC G F lag LTLSPEC gate | lag LTLSPEC F G lag'
+    for i in {0..39}; do
+        echo "VAR c$i : cell($((2 + i % 5)));"
+    done
+    for i in 1 2 3 4; do
+        echo "INVARSPEC c$i.x != 5 LTLSPEC G F c$i.x = 4 SPEC AG EF c$i.x = 0 SPEC EF c$i.x = 6"
+    done
+} >"$scratch/cells.smv"
+expect 1 prove "$scratch/cells.smv" --format json --jobs 1
+json_is '[.results[].verdict[:1]] | add' hhvhvhvhhhvvhhvvhhh
+json_is '[.results[] | select(.trace) | .trace[0].changes | length] | unique' '[42]'
+json_is '.results[3].invariant.variables' '["c1.x"]'
+json_is '[.results[11].signals[] | select(.relevant).name]' '["gate","lag","c0.x","c3.x"]'
+
+# Whether this one can deadlock takes a factoring to tell, so nothing is claimed of its runs.
+printf 'MODULE main IVAR a : word[64]; b : word[64]; VAR x : word[64]; y : boolean;
+ASSIGN init(y) := TRUE; next(y) := TRUE; TRANS a * b = x & a > 0ud64_1 & b > 0ud64_1
+LTLSPEC G (y -> X y)' >"$scratch/murky.smv"
+expect 3 prove "$scratch/murky.smv" --timeout 0.5
 
 # A counter that is bad only after 2^60 steps cannot be decided.
 printf 'MODULE main VAR w : word[64]; ASSIGN init(w) := 0ud64_0; next(w) := w + 0ud64_1;

@@ -234,8 +234,8 @@ static void tell_round(struct cegar *cegar, struct cegar_round *round,
     if (cegar->story->graph)
         round->graph = graph_draw(arena, cegar->model, cegar->kept, abstract->bad, cegar->budget);
     if (cegar->story->explained && finding->outcome == OUTCOME_UNSAFE)
-        round->path =
-            describe_trace(cegar->results, cegar->model, abstract, &finding->trace, cegar->kept);
+        round->path = describe_trace(cegar->results, cegar->model, abstract, &finding->trace,
+                                     cegar->kept, NULL);
     if (round->graph && round->path)
         round->graph_path =
             graph_locate(arena, cegar->model, cegar->kept, abstract, &finding->trace);

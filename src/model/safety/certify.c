@@ -4,6 +4,8 @@
 
 #include <glib.h>
 
+enum { MANY_EQUALITIES = 1000 };
+
 static bool replays(const struct circuit *circuit, struct trace *trace)
 {
     struct simulation simulation = simulation_start(circuit);
@@ -138,6 +140,8 @@ bool proof_holds(const struct circuit *circuit, const struct proof *proof, struc
         checker.unrolling.same = same;
         checker.cnf =
             (struct cnf){checker.unrolling.aig, budget ? sat_new(budget) : task_new_sat(task)};
+        /* Each of many small questions would bring eliminated variables back. */
+        sat_option(checker.cnf.sat, "elim", proof->equalities.count < MANY_EQUALITIES);
         proved =
             (from_start ? holds_at_start : is_inductive)(&checker) && !checker.unrolling.aig->full;
         sat_free(checker.cnf.sat);

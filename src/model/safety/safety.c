@@ -8,6 +8,8 @@
 
 #include <glib.h>
 
+enum { FEW_LATCHES = 48, SOME_LATCHES = 96 };
+
 static void merged_ic3_run(const struct circuit *compact, struct task *task,
                            struct finding *finding)
 {
@@ -35,12 +37,16 @@ static struct finding race(const struct circuit *compact, const struct safety_op
         {"k-induction", induction_run, 2, WORK_MILLISECONDS(2), WORK_MILLISECONDS(1) / 4},
     };
     struct entrant chosen[G_N_ELEMENTS(all)];
-    size_t count = 0;
+    size_t count = 0, latches = compact->latches.count;
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
         bool bounded = all[i].run == bmc_run || all[i].run == induction_run;
         if (options->engine == SAFETY_ALL ||
             (options->engine == SAFETY_BMC ? bounded : strcmp(all[i].name, "ic3") == 0))
             chosen[count++] = all[i];
+        /* The less state, the likelier that a hard question is deep, which suits enumeration. */
+        if (options->engine == SAFETY_ALL && all[i].run == reachability_run &&
+            latches <= SOME_LATCHES)
+            chosen[i].share = latches <= FEW_LATCHES ? 64 : 32;
     }
     return race_run(compact, chosen, count, &options->limits);
 }

@@ -169,6 +169,15 @@ bdd bdd_shift(struct bdds *bdds, bdd a, int by)
     return result;
 }
 
+void bdd_pick(const struct bdds *bdds, bdd a, bool *values)
+{
+    while (a > 1) {
+        uint32_t variable = top(bdds, a);
+        values[variable] = !branch(bdds, a, variable, false);
+        a = branch(bdds, a, variable, values[variable]);
+    }
+}
+
 static void collect(struct bdds *bdds, uint32_t node)
 {
     if (!node || bdds->stamps.items[node] == bdds->stamp)

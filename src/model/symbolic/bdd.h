@@ -54,6 +54,9 @@ static inline bdd bdd_or(struct bdds *bdds, bdd a, bdd b)
     return bdd_and(bdds, a ^ 1, b ^ 1) ^ 1;
 }
 
+/* Sets `values`, by variable, to one way of making it true. Those left as they are do not matter.
+ */
+void bdd_pick(const struct bdds *bdds, bdd a, bool *values);
 /* Lists its nodes, each after its children. The list lasts until the next call. */
 const u32_vec *bdd_collect(struct bdds *bdds, bdd a);
 /* Writes it out, given each variable's literal. */

@@ -58,6 +58,7 @@ void machine_release(struct machine *machine)
     g_free(machine->by_node);
     vec_free(&machine->literals);
     vec_free(&machine->parts);
+    vec_free(&machine->rings);
 }
 
 static bdd leaf(struct machine *machine, uint32_t node, uint32_t offset)
@@ -171,18 +172,17 @@ bdd machine_predecessors(struct machine *machine, bdd step, bdd target)
         machine, bdd_and(&machine->bdds, step, bdd_shift(&machine->bdds, target, 1)), BACKWARDS);
 }
 
-bdd machine_reach(struct machine *machine, aig_lit bad, uint32_t *steps)
+bdd machine_reach(struct machine *machine, aig_lit bad)
 {
     struct bdds *bdds = &machine->bdds;
     bdd reached = machine_initial(machine);
-    *steps = 0;
     for (bdd fresh = reached; fresh && !bdds->stopped; reached = bdd_or(bdds, reached, fresh)) {
+        vec_push(NULL, &machine->rings, fresh);
         machine_focus(machine, fresh);
         bdd hit = machine_signal(machine, bad);
         if (hit && through_parts(machine, hit, FORWARDS))
             return 0;
         fresh = bdd_and(bdds, reached ^ 1, machine_successors(machine));
-        *steps += !bdds->stopped;
     }
     return reached;
 }

@@ -24,6 +24,7 @@ struct machine {
     bdd focus;
     bdd *by_node; /* plus one; 0 if not built for this focus */
     VEC(struct machine_part) parts;
+    u32_vec rings; /* the states that machine_reach met first at each step */
 };
 
 /* Only the flagged nodes are modelled. Work counts against `task`, or if that is NULL, against
@@ -41,11 +42,11 @@ bdd machine_signal(struct machine *machine, aig_lit a);
 bdd machine_successors(struct machine *machine);
 /* Within the focus, the states that can step into `target` by a step for which `step` is true. */
 bdd machine_predecessors(struct machine *machine, bdd step, bdd target);
-/* Returns the reachable states; or 0 as soon as `bad` can be true, after `*steps` at which it
- * cannot. */
-bdd machine_reach(struct machine *machine, aig_lit bad, uint32_t *steps);
+/* Returns the reachable states; or 0 as soon as `bad` can be true, which is in the last ring. */
+bdd machine_reach(struct machine *machine, aig_lit bad);
 
-/* An entrant for a race: proves safety with the set of reachable states as the invariant. */
+/* An entrant for a race: proves safety with the set of reachable states as the invariant, or
+ * finds a shortest trace. */
 void reachability_run(const struct circuit *compact, struct task *task, struct finding *finding);
 
 #endif

@@ -63,8 +63,11 @@ static bdd for_ever(struct checker *checker, bdd set)
 {
     struct machine *machine = &checker->machine;
     for (bdd old = set ^ 1; set != old && !machine->bdds.stopped;) {
-        old = set;
-        set = before(checker, set, 1, set);
+        /* Dead ends go first and all at once, since each costs a search for every constraint. */
+        do {
+            old = set;
+            set = before(checker, set, 1, set);
+        } while (set != old && !machine->bdds.stopped);
         VEC_EACH (fairness, &checker->model->fairness)
             set = until(checker, set,
                         before(checker, set, machine_signal(machine, fairness->then), set));
@@ -103,10 +106,9 @@ struct state_answer states_failing(const struct model *model, const struct formu
     struct checker checker = {model, circuit_fork(&model->circuit)};
     struct machine *machine = &checker.machine;
     g_autofree bool *cone = model_cone(model, formula);
-    uint32_t steps;
     circuit_constrain(&checker.circuit, model->moves);
     machine_start(machine, &checker.circuit, cone, limits, NULL);
-    bdd reachable = machine_reach(machine, AIG_FALSE, &steps);
+    bdd reachable = machine_reach(machine, AIG_FALSE);
     machine_focus(machine, reachable);
     checker.fair = for_ever(&checker, reachable);
     bdd failing = satisfying(&checker, formula, true);
