@@ -234,3 +234,20 @@ for enforced in on off; do
         stdout_has "the service accepts Near"
     fi
 done
+
+balanced "The reply to a kept address meets the ACL of the target's subnet" "$NLB" TCP "$BOTH" "$(tcp_from 8080 'CidrIp: 0.0.0.0/0')"
+acl Back V
+entry Back in 100 allow 10.0.1.0/24
+blocked Client Server tcp/80 "$ACL" --via Balancer
+entry Back out 100 allow 10.0.1.0/24
+reaches Client Server tcp/80
+
+balanced "A balancer's Elastic IP belongs to the subnet that it is mapped with" \
+    "Type: network, SubnetMappings: [{SubnetId: !Ref Front, AllocationId: !GetAtt First.AllocationId}, {SubnetId: !Ref VB, AllocationId: !GetAtt Second.AllocationId}]" \
+    TCP "$BOTH" "$(all_from 0.0.0.0/0)"
+add First EIP
+add Second EIP
+internet V
+route Front 0.0.0.0/0 GatewayId VGateway
+reaches internet First tcp/80
+blocked internet Second tcp/80 "$NO_ROUTE"

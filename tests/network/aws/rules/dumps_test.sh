@@ -140,3 +140,19 @@ for path in '[]' '[{"values": ["/admin"]}]'; do
         >"$scratch/dump/terraform.tfstate"
     ask "$([ "$path" = '[]' ] && echo 1 || echo 0)" eni-far eni-server tcp/80
 done
+
+for state in available pendingAcceptance; do
+    dump "A transit gateway's attachment must be accepted: $state"
+    for n in 1 2; do
+        network $n $n "{DestinationCidrBlock: 10.0.0.0/8, TransitGatewayId: tgw-1, State: active}"
+        listing $n/interfaces "NetworkInterfaces: [$(interface $n ${n}a 10.$n.1.10 open$n)]"
+        listing $n/attachments "TransitGatewayAttachments: [{TransitGatewayAttachmentId: tgw-attach-$n, TransitGatewayId: tgw-1, State: $state,
+    ResourceType: vpc, ResourceId: vpc-$n, Association: {TransitGatewayRouteTableId: tgw-rtb-1, State: associated}}]
+TransitGatewayVpcAttachments: [{TransitGatewayAttachmentId: tgw-attach-$n, TransitGatewayId: tgw-1, State: $state, VpcId: vpc-$n, SubnetIds: [subnet-${n}a]}]"
+    done
+    listing 1/hub "TransitGateways: [{TransitGatewayId: tgw-1}]
+TransitGatewayRouteTables: [{TransitGatewayRouteTableId: tgw-rtb-1, TransitGatewayId: tgw-1}]"
+    listing 1/hub-routes "{TransitGatewayRouteTableId: tgw-rtb-1, Routes: [{DestinationCidrBlock: 10.2.0.0/16, State: active, Type: static,
+    TransitGatewayAttachments: [{TransitGatewayAttachmentId: tgw-attach-2}]}]}"
+    ask "$([ $state = available ] && echo 0 || echo 1)" eni-1 eni-2 tcp/80 --forward-only
+done

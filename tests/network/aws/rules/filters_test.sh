@@ -172,3 +172,17 @@ judge 3 "from: From, to: Unassigned, expect: possible, packet: {ip_dst: 10.0.2.1
 violated "from: From, to: Unassigned, expect: possible, packet: {ip_dst: 10.0.1.0/24}"
 violated "from: From, to: Unassigned, expect: reachable, packet: {ip_dst: 10.0.2.0/24}"
 blocked 169.254.169.254 From tcp/80 endpoint:NO_PATH
+
+pair "The last number that a rule may have is 32766" "$(all_from 0.0.0.0/0)"
+acl VB V
+entry VB in 32766 allow 0.0.0.0/0
+reaches From To tcp/80 --forward-only
+
+pair "An ICMP rule tests the code too" "{IpProtocol: icmp, FromPort: 3, ToPort: 4, CidrIp: 0.0.0.0/0}"
+violated "from: From, to: To, expect: unreachable, packet: {ip_protocol: icmp, icmp_code: 4}"
+holds "from: From, to: To, expect: unreachable, packet: {ip_protocol: icmp, icmp_code: 1}"
+
+pair "An egress rule adds to the default group's own" "$(all_from 0.0.0.0/0)"
+add Plain Instance "SubnetId: !Ref VA"
+add Extra SecurityGroupEgress "GroupId: !GetAtt V.DefaultSecurityGroup, IpProtocol: udp, FromPort: 1, ToPort: 1, CidrIp: 0.0.0.0/0"
+reaches Plain To tcp/80

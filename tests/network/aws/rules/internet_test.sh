@@ -107,10 +107,6 @@ reaches Private 198.51.100.7 tcp/80
 stdout_has "Forwarder forwards what it is sent"
 
 BPA=internet-gateway:VPC_BLOCK_PUBLIC_ACCESS_ENABLED
-block_public_access() {
-    echo "{\"VpcBlockPublicAccessOptions\": {\"InternetGatewayBlockMode\": \"$1\"}}" >"$scratch/access.json"
-    inputs=("$stack" "$scratch/access.json")
-}
 
 public_site "Block Public Access for ingress lets only NAT gateways through"
 nat

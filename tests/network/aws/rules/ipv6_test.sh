@@ -145,3 +145,11 @@ for support in disable enable; do
     done
     ask "$([ $support = enable ] && echo 0 || echo 1)" Host1 Host2 tcp/80
 done
+
+ipv6_site "Block Public Access for ingress lets an egress-only gateway through"
+add Egress EgressOnlyInternetGateway "VpcId: !Ref V"
+route VA ::/0 EgressOnlyInternetGatewayId Egress
+block_public_access block-ingress
+reaches Dual 2001:db8::1 tcp/80
+block_public_access block-bidirectional
+blocked Dual 2001:db8::1 tcp/80 internet-gateway:VPC_BLOCK_PUBLIC_ACCESS_ENABLED

@@ -130,3 +130,23 @@ for target in "$ENDPOINT" "VpcEndpointId: !Ref Inspection"; do
     reaches Server 203.0.113.7 tcp/80
     reaches 203.0.113.7 Server tcp/80
 done
+
+steered "An appliance makes a packet lose its groups" "InstanceId: !Ref Appliance"
+host Appliance Box VOpen "SourceDestCheck: false"
+reaches Client Server tcp/80 --via Appliance
+blocked Client Choosy tcp/80 "$GROUP"
+
+for checked in true false; do
+    steered "An appliance sends by another interface only if that one's own check is off: $checked" "InstanceId: !Ref Appliance"
+    host Appliance Box VOpen "SourceDestCheck: false"
+    acl Box V
+    entry Box in 100 allow 0.0.0.0/0
+    add Card NetworkInterface "SubnetId: !Ref VB, GroupSet: [!Ref VOpen], SourceDestCheck: $checked"
+    add Plug NetworkInterfaceAttachment "InstanceId: !Ref Appliance, NetworkInterfaceId: !Ref Card, DeviceIndex: 1"
+    ask "$([ $checked = false ] && echo 0 || echo 1)" Client Server tcp/80
+done
+
+firewall "A rule for both directions also meets connections from its other end" "$STATEFUL" \
+    "$(suricata 'drop tcp 10.0.2.0/24 22 <> 10.0.1.0/24 any (sid:1;)')"
+back "$ENDPOINT"
+blocked Client Server tcp/22 "$FIREWALL" --forward-only

@@ -37,7 +37,7 @@ expect 3 check "${inputs[@]}"
 inputs=("$stack")
 office Gateway "[192.168.0.0/16, 10.0.2.0/24]"
 expect 0 check "${inputs[@]}"
-reaches Server Neighbour tcp/80
+reaches Server Neighbour tcp/80 --avoid Gateway
 
 vpn "A site that does not announce a range gets no replies to it" false
 office Tunnel 192.168.2.0/24

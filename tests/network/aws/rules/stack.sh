@@ -123,3 +123,8 @@ judge() {
 }
 holds() { judge 0 "$1"; }
 violated() { judge 1 "$1"; }
+
+block_public_access() {
+    echo "{\"VpcBlockPublicAccessOptions\": {\"InternetGatewayBlockMode\": \"$1\"}}" >"$scratch/access.json"
+    inputs=("$stack" "$scratch/access.json")
+}

@@ -34,6 +34,9 @@ peer "PeerRegion: ap-south-1"
 route RA 10.1.0.0/16 VpcPeeringConnectionId Peering
 reaches Left Right tcp/80 --region eu-west-1
 blocked Left Choosy tcp/80 "$GROUP" --region eu-west-1
+group Picky L "" "SecurityGroupEgress: [$(tcp_from 80 'DestinationSecurityGroupId: !Ref ROpen')]"
+host Careful LA Picky
+blocked Careful Right tcp/80 "$GROUP" --region eu-west-1
 
 two_sites "A peer's NAT gateway is out of reach"
 peer
@@ -114,9 +117,9 @@ blocked Left 203.0.113.7 tcp/80 route-table:MORE_SPECIFIC_ROUTE
 route Out 10.1.0.0/16 TransitGatewayId Hub
 reaches Left internet tcp/80 --via Nat
 
-two_sites "Peered transit gateways take static routes only"
+two_sites "Peered transit gateways take static routes only, and no group references"
 for side in L R; do
-    add "${side}Hub" TransitGateway "$MANUAL"
+    add "${side}Hub" TransitGateway "$MANUAL, SecurityGroupReferencingSupport: enable"
     add "${side}Table" TransitGatewayRouteTable "TransitGatewayId: !Ref ${side}Hub"
     attach $side "!Ref ${side}A" "" ${side}Hub
     associate ${side}Link ${side}Table
@@ -130,6 +133,7 @@ blocked Left Right tcp/80 tgw-route-table:TGW_RTB_NO_ROUTE_TO_TGW_ATTACHMENT
 hub_route RTable 10.1.0.0/16 "TransitGatewayAttachmentId: !Ref Span"
 reaches Left Right tcp/80
 reaches Right Left tcp/80
+blocked Left Choosy tcp/80 "$GROUP"
 
 # inspected TEXT MODE: traffic between two zones passes a VPC with an appliance in each.
 inspected() {
@@ -279,3 +283,25 @@ two_endpoints "Either may be in either subnet" enable
 reaches Left Far tcp/80
 acl BoxB I
 undecided Left Right tcp/80 "which"
+
+# beyond TEXT: everything from L goes by a transit gateway into RA.
+beyond() {
+    hub "$1" "$MANUAL"
+    add Table TransitGatewayRouteTable "TransitGatewayId: !Ref Hub"
+    associate LLink Table
+    hub_route Table 0.0.0.0/0 "TransitGatewayAttachmentId: !Ref RLink"
+    route LA 0.0.0.0/0 TransitGatewayId Hub
+}
+
+beyond "A peering carries nothing that started in a third VPC"
+site M 3
+host Third MA MOpen
+add Onward VPCPeeringConnection "VpcId: !Ref R, PeerVpcId: !Ref M"
+route RA 10.3.0.0/16 VpcPeeringConnectionId Onward
+blocked Left Third tcp/80 peering:PCX_REQUIRES_ADDRESS_IN_VPC_CIDR --forward-only
+
+beyond "An internet gateway knows only the public addresses of its own VPC"
+internet R
+route RA 0.0.0.0/0 GatewayId RGateway
+add LeftIp EIP "InstanceId: !Ref Left"
+blocked Left 203.0.113.7 tcp/80 internet-gateway:IGW_PUBLIC_IP_ASSOCIATION_FOR_EGRESS --forward-only
