@@ -263,6 +263,19 @@ static void lists_are_short(void **state)
                         "ip_dst 10.57.0.0/18, 10.57.64.0/22, dst_port not 22, vlan 4000-4094");
 }
 
+/* Among this many nodes of one shape, some have equal hashes. */
+static void different_sets_stay_different(void **state)
+{
+    struct fixture *f = *state;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < 400000; i++) {
+        u128 address = (u128)100 << 24 | i * 40503U % (1U << 24);
+        packet_set set = packets_in_intervals(f->space, 1, 4, &(struct interval){address, address},
+                                              1, ALL_PACKETS);
+        assert_true(g_hash_table_add(seen, GUINT_TO_POINTER(set)));
+    }
+}
+
 static void garbage_is_reclaimed(void **state)
 {
     struct fixture *f = *state;
@@ -286,6 +299,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(compiled_tables_agree, set_up, tear_down),
         cmocka_unit_test_setup_teardown(counts_are_exact, set_up, tear_down),
         cmocka_unit_test_setup_teardown(lists_are_short, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(different_sets_stay_different, set_up, tear_down),
         cmocka_unit_test_setup_teardown(garbage_is_reclaimed, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
