@@ -140,3 +140,17 @@ host Server MainA MainOpen
 add Away Route 'RouteTableId: !Ref MainARoutes, DestinationCidrBlock: 10.9.0.0/16, VpcPeeringConnectionId: !Ref Unset'
 finds 3 '[]'
 stdout_has 'packets could not be followed'
+
+rule 'A reply that misses the firewall that saw its request is lost.'
+site Main 0
+crowd MainA Main
+host Server MainB MainOpen
+subnet Box Main 10.0.9.0/28
+add Firewall NetworkFirewall::Firewall 'VpcId: !Ref Main, FirewallPolicyArn: !Ref Policy, SubnetMappings: [{SubnetId: !Ref Box}]'
+add Policy NetworkFirewall::FirewallPolicy "FirewallPolicy: {StatelessDefaultActions: ['aws:forward_to_sfe']}"
+way="VpcEndpointId: !Select [1, !Split [':', !Select [0, !GetAtt Firewall.EndpointIds]]]"
+add There Route "RouteTableId: !Ref MainARoutes, DestinationCidrBlock: 10.0.2.0/24, $way"
+expect 1 lint "${inputs[@]}" --format json
+json_is '.results | map(.kind)' '["one-way"]'
+add Back Route "RouteTableId: !Ref MainBRoutes, DestinationCidrBlock: 10.0.1.0/24, $way"
+finds 0 '[]'

@@ -53,6 +53,10 @@ finds 's|10.1.0.0/16: \[one|10.1.0.0/17: [one|' '["one-way b"]'
 json_is '.results[0].packets | map(.ip_src) | unique' '[["10.1.128.0/17"]]'
 finds 's|10.1.0.0/16: lan, ||; s|, 10.1.0.0/16: \[one, two\]||; s/component: a/component: c/' '["one-way a"]'
 
+finds 's|^          - routes: {10.1.0.0/16: lan|          - {match: {ip_dst: 10.2.0.0/16}, actions: [{snat: 10.9.9.9}]}\n&|' '["one-way b"]'
+# Behind a default route, sources that get no reply may well be forged.
+finds 's|10.1.0.0/16: lan|0.0.0.0/0: lan|; s|10.1.0.0/16: \[one, two\]|&, 0.0.0.0/0: [{drop: true}]|' '[]'
+
 finds 's/from: \[lan, one, two\]/from: [lan, one]/' '["links-disagree a","black-hole b"]'
 stdout_has 'by two'
 
