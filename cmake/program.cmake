@@ -52,9 +52,12 @@ endif()
 
 configure_file(include/canreach/explore.h ${CANREACH_RUNTIME_DIR}/include/canreach/explore.h
                COPYONLY)
-# Given on the command line, this option would make gcc link its own runtime too.
-file(GENERATE OUTPUT ${CANREACH_RUNTIME_DIR}/hooks.specs CONTENT "*cc1:\n+ -fsanitize=thread\n")
-install(FILES ${CANREACH_RUNTIME_DIR}/hooks.specs DESTINATION ${CANREACH_RUNTIME_DESTINATION})
+# Given on the command line, the options in hooks.specs would make gcc link its own runtimes too.
+foreach(file as hooks.specs)
+  configure_file(runtime/compiler/${file} ${CANREACH_RUNTIME_DIR}/${file} COPYONLY)
+endforeach()
+install(DIRECTORY runtime/compiler/ DESTINATION ${CANREACH_RUNTIME_DESTINATION}
+        USE_SOURCE_PERMISSIONS)
 install(TARGETS canreach-rt LIBRARY DESTINATION ${CANREACH_RUNTIME_DESTINATION})
 install(FILES include/canreach/explore.h DESTINATION
         ${CANREACH_RUNTIME_DESTINATION}/include/canreach)

@@ -40,6 +40,7 @@ enum { MAX_ACCESSES = 512 };
 struct footprint {
     uint64_t rivals; /* slots whose threads may, now or later, do something that conflicts */
     bool yielded;    /* it ended at a yield or a sleep, or ran for long */
+    bool tried;      /* it did something that can tell whether a lock is held */
     bool watched;    /* it used an atomic, as a turn of a spin loop does */
     uint32_t count;
     struct access accesses[MAX_ACCESSES]; /* to contended memory */
@@ -70,7 +71,8 @@ void machine_init(void);
 /* What the thread in this slot, if there is one, can do. */
 struct offer machine_offer(unsigned thread);
 /* Fills in an offer for every slot in use, and returns how many there are. Applies the settings
- * that depend on other threads. `*stuck` tells whether no thread has a real move. */
+ * that depend on other threads. `*stuck` tells whether no thread has a real move, or some wait
+ * for each other. */
 unsigned machine_offers(struct offer *offers, bool *stuck);
 /* Makes a move that is on offer, and adds it to the path. `move.events` is a limit; 0 is the
  * default. */

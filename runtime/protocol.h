@@ -203,6 +203,10 @@ struct control {
     struct move moves[MAX_MOVES];
     uint8_t input[MAX_INPUT_BYTES];
     _Alignas(PAGE_BYTES) uint8_t extension[EXTENSION_SIZE];
+
+    /* From the runtime. */
+    _Atomic bool ends;  /* some run has come to its end */
+    _Atomic bool idles; /* some run has come to a loop that changes nothing */
 };
 
 #endif

@@ -9,7 +9,7 @@ static inline void access(enum op op, const volatile void *address, size_t size)
 {
     if (!in_guest)
         return;
-    if (LIKELY(quick_accesses && heap_quickly_allows((uintptr_t)address, size)))
+    if (LIKELY(quick_accesses && heap_quickly_allows((uintptr_t)address, size, op == OP_write)))
         quick_accesses--;
     else
         request(op, address, size);

@@ -10,12 +10,16 @@ struct real_function {
     const char *name, *version;
 };
 
+/* Has `*pointer` set to the library's function. */
+#define REAL_AT(name, pointer, version)                                                            \
+    static const struct real_function real_entry_##name                                            \
+        __attribute__((used, section("real_functions"), aligned(8))) = {(void **)(pointer), #name, \
+                                                                        version}
+
 /* Declares real_NAME, the C library's function. */
-#define REAL_VERSION(name, version)                                                            \
-    static __typeof__(name) *real_##name;                                                      \
-    static const struct real_function real_entry_##name                                        \
-        __attribute__((used, section("real_functions"), aligned(8))) = {(void **)&real_##name, \
-                                                                        #name, version}
+#define REAL_VERSION(name, version)       \
+    static __typeof__(name) *real_##name; \
+    REAL_AT(name, &real_##name, version)
 #define REAL(name) REAL_VERSION(name, NULL)
 
 /* Defines a stand-in: `type name parameters` returns `result` in the guest. */
@@ -43,8 +47,12 @@ void real_resolve(void);
 /* Tell the runtime of an access that is about to be made. */
 void guest_reads(const volatile void *address, size_t size);
 void guest_writes(const volatile void *address, size_t size);
+/* Tells it of a call that uses a FILE. */
+void guest_uses_file(void *stream);
 /* Unwinds the thread if `result` is -ECANCELED, and otherwise returns it. */
 long guest_cancellable(long result);
+/* A cancellation point. */
+void guest_test_cancel(void);
 _Noreturn void guest_unmodelled(const char *before, const char *name);
 
 struct timespec;

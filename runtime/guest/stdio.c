@@ -16,9 +16,9 @@ REAL(vsprintf);
 REAL(fread);
 REAL(fgets);
 
-static void use(FILE *stream)
+void guest_uses_file(void *stream)
 {
-    const struct open *open = stream ? open_of(current, stream->_fileno) : NULL;
+    const struct open *open = stream ? open_of(current, ((FILE *)stream)->_fileno) : NULL;
     if (!open || open->kind != OPEN_CONSOLE)
         request(OP_hidden_state, KEY_SYSTEM);
 }
@@ -60,7 +60,7 @@ EXPORT int vfprintf(FILE *stream, text format, va_list args)
 {
     if (in_guest) {
         read_format(format, args);
-        use(stream);
+        guest_uses_file(stream);
     }
     return real_vfprintf(stream, format, args);
 }
@@ -108,7 +108,7 @@ VARIADIC(snprintf, (char *buffer, size_t size, text format, ...),
 EXPORT size_t fread(void *buffer, size_t size, size_t count, FILE *stream)
 {
     if (in_guest)
-        use(stream);
+        guest_uses_file(stream);
     size_t got = real_fread(buffer, size, count, stream);
     guest_writes(buffer, got * size);
     return got;
@@ -117,28 +117,28 @@ EXPORT size_t fread(void *buffer, size_t size, size_t count, FILE *stream)
 EXPORT char *fgets(char *buffer, int size, FILE *stream)
 {
     if (in_guest)
-        use(stream);
+        guest_uses_file(stream);
     char *line = real_fgets(buffer, size, stream);
     if (line && in_guest)
         guest_writes(line, (size_t)((char *)rawmemchr(line, 0) - line) + 1);
     return line;
 }
 
-PRECEDE(int, puts, (text s), (s), ((void)!strlen(s), use(stdout)))
-PRECEDE(int, fputs, (text s, FILE *f), (s, f), ((void)!strlen(s), use(f)))
+PRECEDE(int, puts, (text s), (s), ((void)!strlen(s), guest_uses_file(stdout)))
+PRECEDE(int, fputs, (text s, FILE *f), (s, f), ((void)!strlen(s), guest_uses_file(f)))
 PRECEDE(size_t, fwrite, (const void *b, size_t size, size_t n, FILE *f), (b, size, n, f),
-        (guest_reads(b, size *n), use(f)))
-PRECEDE(int, fputc, (int c, FILE *f), (c, f), use(f))
-PRECEDE(int, putc, (int c, FILE *f), (c, f), use(f))
-PRECEDE(int, fgetc, (FILE * f), (f), use(f))
-PRECEDE(int, getc, (FILE * f), (f), use(f))
-PRECEDE(int, fflush, (FILE * f), (f), use(f))
-PRECEDE(int, fclose, (FILE * f), (f), use(f))
-PRECEDE(int, fseek, (FILE * f, long offset, int from), (f, offset, from), use(f))
-PRECEDE(long, ftell, (FILE * f), (f), use(f))
+        (guest_reads(b, size *n), guest_uses_file(f)))
+PRECEDE(int, fputc, (int c, FILE *f), (c, f), guest_uses_file(f))
+PRECEDE(int, putc, (int c, FILE *f), (c, f), guest_uses_file(f))
+PRECEDE(int, fgetc, (FILE * f), (f), guest_uses_file(f))
+PRECEDE(int, getc, (FILE * f), (f), guest_uses_file(f))
+PRECEDE(int, fflush, (FILE * f), (f), guest_uses_file(f))
+PRECEDE(int, fclose, (FILE * f), (f), guest_uses_file(f))
+PRECEDE(int, fseek, (FILE * f, long offset, int from), (f, offset, from), guest_uses_file(f))
+PRECEDE(long, ftell, (FILE * f), (f), guest_uses_file(f))
 PRECEDE(void, flockfile, (FILE * f), (f), request(OP_hidden_state, KEY_SYSTEM))
 PRECEDE(ssize_t, getdelim, (char **line, size_t *size, int end, FILE *f), (line, size, end, f),
-        use(f))
+        guest_uses_file(f))
 PRECEDE(size_t, strftime, (char *to, size_t n, text format, const struct tm *time),
         (to, n, format, time), (guest_reads(time, sizeof *time), guest_writes(to, LESSER(n, 1))))
 

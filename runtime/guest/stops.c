@@ -3,6 +3,7 @@
 #include "os/input.h"
 
 #include <assert.h>
+#include <dlfcn.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -30,6 +31,20 @@ FAILS(__assert_fail, (const char *test, const char *file, unsigned line, const c
       (test, file, line, function), FAILURE_ASSERTION, "fails assert(", test, ")")
 FAILS(abort, (void), (), FAILURE_ASSERTION, "calls abort")
 FAILS(__stack_chk_fail, (void), (), FAILURE_MEMORY, "has overwritten its stack")
+
+/* What the compiler calls for an index outside an array whose size it knows. On its own the program
+ * goes on, by way of UndefinedBehaviorSanitizer if it has that. */
+#define OUT_OF_BOUNDS(name)                                                                \
+    EXPORT void name(void *array, long index)                                              \
+    {                                                                                      \
+        if (in_guest)                                                                      \
+            request(OP_stop, STOP_FAIL, FAILURE_MEMORY, "uses an index outside an array"); \
+        __typeof__(name) *real = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);              \
+        if (real)                                                                          \
+            real(array, index);                                                            \
+    }
+OUT_OF_BOUNDS(__ubsan_handle_out_of_bounds)
+OUT_OF_BOUNDS(__ubsan_handle_out_of_bounds_abort)
 
 /* Which core it is on is not for the program to know. */
 REPLACE(int, sched_getcpu, (void), (), 0)

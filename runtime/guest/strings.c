@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <time.h>
 #include <wchar.h>
 
 REAL(strlen);
@@ -130,26 +129,3 @@ PRECEDE(wchar_t *, wmemmove, (wchar_t * to, const wchar_t *from, size_t n), (to,
         copy(to, from, n * sizeof *to))
 PRECEDE(wchar_t *, wmemset, (wchar_t * to, wchar_t c, size_t n), (to, c, n),
         guest_writes(to, n * sizeof *to))
-
-/* A number ends where it ends, so only its first byte is sure to be read. */
-PRECEDE(int, atoi, (text s), (s), guest_reads(s, 1))
-PRECEDE(long, atol, (text s), (s), guest_reads(s, 1))
-PRECEDE(long, strtol, (text s, char **end, int base), (s, end, base), guest_reads(s, 1))
-PRECEDE(unsigned long, strtoul, (text s, char **end, int base), (s, end, base), guest_reads(s, 1))
-PRECEDE(double, strtod, (text s, char **end), (s, end), guest_reads(s, 1))
-
-/* These keep state of their own, so the order of calls matters. */
-#define USES(key) request(OP_hidden_state, key)
-PRECEDE(int, rand, (void), (), USES(KEY_RANDOM))
-PRECEDE(void, srand, (unsigned seed), (seed), USES(KEY_RANDOM))
-PRECEDE(long, random, (void), (), USES(KEY_RANDOM))
-PRECEDE(void, srandom, (unsigned seed), (seed), USES(KEY_RANDOM))
-PRECEDE(double, drand48, (void), (), USES(KEY_RANDOM))
-PRECEDE(long, lrand48, (void), (), USES(KEY_RANDOM))
-PRECEDE(int, rand_r, (unsigned *seed), (seed), guest_writes(seed, sizeof *seed))
-
-/* These are not for threads at all: two calls at once are a race. */
-static char *const library_state = (char *)PRIVATE_ZONE + (1 << 20);
-PRECEDE(char *, strtok, (char *s, text set), (s, set), guest_writes(library_state, 1))
-PRECEDE(struct tm *, localtime, (const time_t *t), (t), guest_writes(library_state + 4, 1))
-PRECEDE(struct tm *, gmtime, (const time_t *t), (t), guest_writes(library_state + 4, 1))

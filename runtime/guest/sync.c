@@ -130,6 +130,15 @@ static int with_errno(long result)
     return -1;
 }
 
+static int take_until(sem_t *semaphore, time_ptr time)
+{
+    guest_test_cancel();
+    long result = request(OP_sem_try, semaphore, deadline_at(time));
+    if (result < 0)
+        guest_test_cancel();
+    return with_errno(result);
+}
+
 static int get_value(sem_t *semaphore, int *value)
 {
     int read = (int)request(OP_sem_try, semaphore, NO_WAIT, true);
@@ -143,10 +152,8 @@ PRECEDE(int, sem_init, (sem_t * s, int shared, unsigned n), (s, shared, n),
         guest_writes(s, sizeof *s))
 REPLACE(int, sem_wait, (sem_t * s), (s), with_errno(request(OP_sem_take, s, FOREVER)))
 REPLACE(int, sem_trywait, (sem_t * s), (s), with_errno(request(OP_sem_try, s, NO_WAIT)))
-REPLACE(int, sem_timedwait, (sem_t * s, time_ptr t), (s, t),
-        with_errno(request(OP_sem_try, s, deadline_at(t))))
-REPLACE(int, sem_clockwait, (sem_t * s, clockid_t c, time_ptr t), (s, c, t),
-        with_errno(request(OP_sem_try, s, deadline_at(t))))
+REPLACE(int, sem_timedwait, (sem_t * s, time_ptr t), (s, t), take_until(s, t))
+REPLACE(int, sem_clockwait, (sem_t * s, clockid_t c, time_ptr t), (s, c, t), take_until(s, t))
 REPLACE(int, sem_post, (sem_t * s), (s), with_errno(request(OP_sem_give, s)))
 REPLACE(int, sem_getvalue, (sem_t * s, int *value), (s, value), get_value(s, value))
 

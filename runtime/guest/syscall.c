@@ -26,6 +26,7 @@ static long raise_signal(int number)
 {
     if (number <= 0 || number >= MAX_SIGNALS)
         return number ? -EINVAL : 0;
+    request(OP_hidden_state, KEY_SYSTEM);
     struct signal_action *action = &private_data->actions[number];
     uintptr_t handler = action->handler;
     if (handler == (uintptr_t)SIG_IGN || (!handler && !signal_is_fatal(number)))
@@ -47,10 +48,20 @@ static long raise_signal(int number)
     return 0;
 }
 
+static long signal_own_process(int number)
+{
+    bool handled = number > 0 && number < MAX_SIGNALS &&
+                   private_data->actions[number].handler > (uintptr_t)SIG_IGN;
+    EACH_THREAD (t)
+        if (handled && t != current && t->state != THREAD_FREE && t->process == current->process)
+            guest_unmodelled("sends a signal that any of its threads could handle", "");
+    return raise_signal(number);
+}
+
 static long send_signal(int pid, int number)
 {
     if (pid == FIRST_PID + current->process)
-        return raise_signal(number);
+        return signal_own_process(number);
     if (pid < FIRST_PID || pid >= FIRST_PID + MAX_THREADS || (unsigned)number >= MAX_SIGNALS)
         guest_unmodelled("sends a signal to a group or another program", "");
     return request(OP_kill, KEY_LIFE + 4 * (pid - FIRST_PID), pid - FIRST_PID, number);
@@ -95,6 +106,8 @@ static long modelled_call(long number, const long *args)
         guest_reads((void *)args[call->in.address - 1], (size_t)args[call->in.size - 1]);
     /* Nothing in the program can see its own output. */
     bool local = call->local || (kind == OPEN_CONSOLE && number == SYS_write);
+    if (call->cancels || (local && call->ready))
+        guest_test_cancel();
     enum op op = local ? OP_local_system : call->ready ? OP_waiting_system : OP_system;
     long result =
         guest_cancellable(request(op, KEY_SYSTEM, number, args, deadline_of(number, args)));
@@ -242,6 +255,11 @@ long guest_syscall(long number, const long *args)
     case SYS_sendmsg:
     case SYS_recvmsg:
         return transfer_message(number, args);
+    case SYS_munmap:
+    case SYS_mremap:
+    case SYS_mprotect:
+    case SYS_madvise:
+        return request(OP_remap, args[0], args[1], number, args);
     case SYS_futex:
         return futex(args);
     case SYS_sched_yield:

@@ -170,7 +170,7 @@ REPLACE(int, pthread_setcancelstate, (int state, int *old), (state, old),
 PRECEDE(int, pthread_setcanceltype, (int type, int *old), (type, old),
         if (type == PTHREAD_CANCEL_ASYNCHRONOUS)
             guest_unmodelled("asks for asynchronous cancellation", ""))
-PRECEDE(void, pthread_testcancel, (void), (), guest_cancellable(request(OP_test_cancel, 0)))
+PRECEDE(void, pthread_testcancel, (void), (), guest_test_cancel())
 
 EXPORT void pthread_exit(void *result)
 {
@@ -187,6 +187,11 @@ long guest_cancellable(long result)
     if (result == -ECANCELED)
         pthread_exit(PTHREAD_CANCELED);
     return result;
+}
+
+void guest_test_cancel(void)
+{
+    guest_cancellable(request(OP_test_cancel, 0));
 }
 
 EXPORT int pthread_key_create(pthread_key_t *key, void (*destructor)(void *))

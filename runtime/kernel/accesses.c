@@ -1,4 +1,5 @@
 /* Memory accesses. The thread makes the access itself, once its request returns. */
+#include "kernel/heap.h"
 #include "kernel/operation.h"
 #include "kernel/trace.h"
 #include "search/orders.h"
@@ -12,10 +13,21 @@
 const struct operation op_read = ACCESS("reads", "reads", ROLE_PLAIN);
 const struct operation op_write = ACCESS("writes", "writes", ROLE_PLAIN, .writes = true);
 
+/* Only its maker raises a reference count from zero, and only one in an object on the heap is
+ * looked at. Any other such word is a lock or a signal. */
+static enum atomic_use use_of(const struct request *request)
+{
+    bool from_zero = request->c == USE_INCREMENT && !machine_alone() &&
+                     (request->object - HEAP_ZONE) / ARENA_BYTES != current->home &&
+                     memory_is_zero((void *)request->object, (size_t)request->a);
+    bool watched = request->c == USE_LOAD && !is_heap_address(request->object);
+    return from_zero || watched ? USE_STORE : (enum atomic_use)request->c;
+}
+
 /* a: the size; b: the memory order; c: enum atomic_use. Returns whether to fail spuriously. */
 static long atomic(const struct request *request, unsigned variant)
 {
-    orders_note(request->object, (int)request->b, (enum atomic_use)request->c);
+    orders_note(request->object, (int)request->b, use_of(request));
     if (request->c != USE_LOAD && request->c != USE_STORE && tracing)
         trace_verb(request->c == USE_COMPARE || request->c == USE_REVIVE ? "compares and exchanges"
                                                                          : "atomically updates");

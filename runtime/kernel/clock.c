@@ -6,6 +6,7 @@
 #include <errno.h>
 
 #define EPOCH (1700000000 * 1000000000UL)
+#define LEAP (3601 * 1000000000UL)
 enum { READS_PER_TICK = 8, TICK = 1000000, MAX_MOVES_SEARCHED = 256 };
 
 uint64_t clock_now(void)
@@ -31,10 +32,23 @@ long clock_time_out(long deadline)
     return -ETIMEDOUT;
 }
 
+/* Threads can be held up for any time between two readings. Once in a run, that is tried. */
+static struct offer offer_reading(const struct thread *thread, const struct request *request)
+{
+    (void)thread, (void)request;
+    bool may_leap =
+        model->clock && !model->clock_leapt && !machine_alone() && !control->settings.patient;
+    return (struct offer){1U + may_leap, 1};
+}
+
 static long read_clock(const struct request *request, unsigned variant)
 {
-    (void)request, (void)variant;
-    if (current->clock_reads < READS_PER_TICK)
+    (void)request;
+    if (variant) {
+        model->clock_leapt = true;
+        trace_detail("after it is held up for an hour");
+        advance(model->clock + LEAP);
+    } else if (current->clock_reads < READS_PER_TICK && !machine_alone())
         current->clock_reads++;
     else
         advance(model->clock + TICK);
@@ -42,12 +56,9 @@ static long read_clock(const struct request *request, unsigned variant)
     return (long)model->clock;
 }
 
-const struct operation op_read_clock = {NULL,
-                                        "is about to read the clock",
-                                        ROLE_SYNC,
-                                        .writes = true,
-                                        .observes = true,
-                                        .perform = read_clock};
+const struct operation op_read_clock = {
+    "reads the clock", "is about to read the clock", ROLE_SYNC, .writes = true,
+    .observes = true,  .offer = offer_reading,       read_clock};
 
 /* a: a duration; b: or a deadline. */
 static long sleep_for(const struct request *request, unsigned variant)

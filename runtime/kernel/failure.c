@@ -57,7 +57,7 @@ enum status machine_deadlock(void)
     /* A thread that waits for another to end is seldom the one at fault. */
     const struct thread *blamed = NULL;
     EACH_THREAD (t)
-        if (t->state == THREAD_LIVE &&
+        if (t->state == THREAD_LIVE && !machine_offer(t->id).real &&
             (!blamed || blamed->request.op == OP_join || blamed->request.op == OP_reap))
             blamed = t;
     return failure_of_paused(FAILURE_DEADLOCK, blamed ? blamed->id : 0, "waits for ever");
@@ -107,6 +107,9 @@ static long stop(const struct request *request, unsigned variant)
         machine_fail((enum failure_kind)request->a, "%s%s%s", before, text ? text : "", after);
     case STOP_UNMODELLED:
         machine_unmodelled("%s%s%s", before, text ? text : "", after);
+    case STOP_DOUBT:
+        trace_doubt(before);
+        return 0;
     default:
         machine_stop(request->object == STOP_FINISH ? FINISHED : ABANDONED);
     }

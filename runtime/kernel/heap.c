@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     CLASSES = 128,
@@ -70,8 +71,9 @@ static bool wants_reuse(const struct class *class, size_t capacity)
     if (class->free_slots < QUICK_QUARANTINE_BLOCKS || class->free_slots < class->slots / 8)
         return false;
     bool quick = control->settings.quick_reuse && model->ever_concurrent;
-    return quick || class->free_slots >= QUARANTINE_BLOCKS ||
-           class->free_slots * capacity >= QUARANTINE_BYTES;
+    /* A search for inputs, which alone limits the heap, pays in each run for every page it uses. */
+    return quick || (control->settings.heap_limit && class->free_slots >= QUARANTINE_BLOCKS) ||
+           class->free_slots * (capacity + sizeof(struct header)) >= QUARANTINE_BYTES;
 }
 
 static struct header *reuse_slot(struct arena *arena, struct class *class, size_t alignment)
@@ -132,7 +134,7 @@ uintptr_t heap_allocate(size_t size, size_t alignment)
 
     uintptr_t start = (uintptr_t)(header + 1);
     memset(heap_map(start), HEAP_GRANULE, size / HEAP_GRANULE);
-    *heap_map(start + size) = size % HEAP_GRANULE;
+    *heap_map(start + size) = (int8_t)(size % HEAP_GRANULE);
     if (tracing)
         trace_block(start, false);
     return start;
@@ -192,28 +194,59 @@ bool heap_find(uintptr_t address, struct heap_block *block)
     return false;
 }
 
-/* Returns the first byte of the range that may not be touched, or 0. */
-static uintptr_t first_invalid(uintptr_t address, size_t size)
+/* Returns the last byte that is wanted of the first granule that does not allow it, or 0. */
+static uintptr_t first_refused(uintptr_t address, size_t size, bool writes)
 {
-    uintptr_t end = address + LESSER(size, ARENA_BYTES);
-    for (uintptr_t at = address & ~(uintptr_t)(HEAP_GRANULE - 1); at < end; at += HEAP_GRANULE) {
-        uintptr_t valid_end = at + *heap_map(at);
-        if (valid_end < LESSER(end, at + HEAP_GRANULE))
-            return GREATER(valid_end, address);
+    enum { STRIDE = sizeof(uint64_t) * HEAP_GRANULE };
+    const uint64_t all_in_use = HEAP_GRANULE * 0x0101010101010101U;
+    uintptr_t last = address + LESSER(size, ARENA_BYTES) - 1, at = address | (HEAP_GRANULE - 1);
+    for (uint64_t word; at + STRIDE <= last; at += STRIDE) {
+        __builtin_memcpy(&word, heap_map(at), sizeof word);
+        if (word != all_in_use)
+            break;
     }
-    return 0;
+    for (; at < last; at += HEAP_GRANULE)
+        if (!heap_allows_byte(at, writes))
+            return at;
+    return heap_allows_byte(last, writes) ? 0 : last;
 }
 
-bool heap_allows(uintptr_t address, size_t size)
+bool heap_allows(uintptr_t address, size_t size, bool writes)
 {
-    return !size || heap_quickly_allows(address, size) || !first_invalid(address, size);
+    return !size || heap_quickly_allows(address, size, writes) ||
+           !first_refused(address, size, writes);
+}
+
+static bool is_whole_granule(int8_t entry)
+{
+    return entry == HEAP_GRANULE || entry < 0;
+}
+
+bool heap_holds(uintptr_t address, size_t size)
+{
+    for (uintptr_t at = address; at - address < size; at += HEAP_GRANULE)
+        if (!is_heap_address(at) || !is_whole_granule(*heap_map(at)))
+            return false;
+    return true;
+}
+
+void heap_protect(uintptr_t address, size_t size, long protection)
+{
+    int8_t entry = protection & PROT_WRITE ? HEAP_GRANULE
+                   : protection            ? MAP_READ_ONLY
+                                           : MAP_FORBIDDEN;
+    uintptr_t end = address + ROUND_UP(LESSER(size, ARENA_BYTES), PAGE_BYTES);
+    for (int8_t *at = heap_map(address); at < heap_map(end) && is_whole_granule(*at); at++)
+        *at = entry;
 }
 
 void heap_check(uintptr_t address, size_t size, bool writes)
 {
-    if (LIKELY(heap_allows(address, size)))
+    if (LIKELY(heap_allows(address, size, writes)))
         return;
     const char *verb = writes ? "writes" : "reads", *plural = size == 1 ? "" : "s";
+    if (*heap_map(first_refused(address, size, writes)) < 0)
+        machine_fail(FAILURE_CRASH, "%s a page that is protected or unmapped (SIGSEGV)", verb);
     struct heap_block block;
     heap_culprit = address;
     if (!heap_find(address, &block))

@@ -7,6 +7,9 @@
 #include "layout.h"
 
 enum { HEAP_GRANULE = 16 };
+/* A byte of the heap map says how many of its granule's bytes are in use, unless it is one of
+ * these, which are negative. */
+enum { MAP_READ_ONLY = -128 + HEAP_GRANULE, MAP_FORBIDDEN = -128 };
 
 struct heap_block {
     uintptr_t start;
@@ -19,23 +22,32 @@ static inline bool is_heap_address(uintptr_t address)
     return address - HEAP_ZONE < HEAP_BYTES;
 }
 
-static inline uint8_t *heap_map(uintptr_t address)
+static inline int8_t *heap_map(uintptr_t address)
 {
-    return (uint8_t *)HEAP_MAP_ZONE + (address - HEAP_ZONE) / HEAP_GRANULE;
+    return (int8_t *)HEAP_MAP_ZONE + (address - HEAP_ZONE) / HEAP_GRANULE;
+}
+
+static inline bool heap_allows_byte(uintptr_t address, bool writes)
+{
+    return (int)(address % HEAP_GRANULE) <
+           (writes ? *heap_map(address) : *heap_map(address) & INT8_MAX);
 }
 
 /* True if the access is surely valid; otherwise heap_check decides. */
-static inline bool heap_quickly_allows(uintptr_t address, size_t size)
+static inline bool heap_quickly_allows(uintptr_t address, size_t size, bool writes)
 {
     if (!is_heap_address(address))
         return true;
-    uintptr_t last = address + size - 1;
     /* Blocks are further apart than this, so the two ends tell. */
-    return size <= 2 * HEAP_GRANULE && last % HEAP_GRANULE < *heap_map(last) &&
-           address % HEAP_GRANULE < *heap_map(address);
+    return size <= 2 * HEAP_GRANULE && heap_allows_byte(address + size - 1, writes) &&
+           heap_allows_byte(address, writes);
 }
 
-bool heap_allows(uintptr_t address, size_t size);
+bool heap_allows(uintptr_t address, size_t size, bool writes);
+/* Whether the range is inside one live block, whatever its protection. */
+bool heap_holds(uintptr_t address, size_t size);
+/* Like mprotect, for what the range holds of live blocks. */
+void heap_protect(uintptr_t address, size_t size, long protection);
 /* Fails the run unless the range is inside one live block, or outside the heap. */
 void heap_check(uintptr_t address, size_t size, bool writes);
 /* Of the live block that starts there, or 0. */

@@ -11,10 +11,10 @@
 #include <pthread.h>
 
 /* The words of a lock. The first is 0, or its owner's number plus one, or ORPHANED. */
-enum { OWNER, DEPTH, READERS = DEPTH, HEALTH = 3, KIND = 4 };
+enum { OWNER, DEPTH, READERS = DEPTH, HEALTH = 3, KIND = 4, PREFERENCE = 12, SEMAPHORE_SHARED = 2 };
 enum { ORPHANED = 0x7fff, ONCE_BUSY = 0x100 };
 enum { HEALTHY, INCONSISTENT, UNRECOVERABLE };
-enum { TYPE_MASK = 3, KIND_ROBUST = 16 };
+enum { TYPE_MASK = 3, KIND_ROBUST = 16, KIND_SHARED = 128 };
 
 static uint32_t *words(uintptr_t lock)
 {
@@ -25,6 +25,12 @@ static uint32_t *words(uintptr_t lock)
 static uint32_t owner_mark(const struct thread *thread, uintptr_t lock)
 {
     return 1U + (is_shared_address(lock) ? thread->id : thread->home);
+}
+
+void check_process_shared(uintptr_t object, uint32_t marked)
+{
+    if (!marked && model->children && is_shared_address(object))
+        trace_doubt("may share between processes a lock that is not PTHREAD_PROCESS_SHARED");
 }
 
 static void hold(uintptr_t lock)
@@ -53,7 +59,7 @@ void locks_abandon(struct thread *thread)
     for (unsigned i = 0; i < thread->held_count; i++) {
         uintptr_t lock = thread->held[i];
         bool visible = thread->process == current->process || is_shared_address(lock);
-        if (lock & HELD_SHARED || !visible || !heap_allows(lock, 4))
+        if (lock & HELD_SHARED || !visible || !heap_allows(lock, 4, true))
             continue;
         machine_touch(lock);
         if (words(lock)[OWNER] == owner_mark(thread, lock))
@@ -90,6 +96,7 @@ int lock_owner(const struct thread *thread, const struct request *request)
 long mutex_acquire(uintptr_t mutex, bool spinlock)
 {
     uint32_t *word = words(mutex), owner = word[OWNER], kind = kind_of(current, mutex, spinlock);
+    check_process_shared(mutex, spinlock || kind & KIND_SHARED);
     if (owner == owner_mark(current, mutex)) {
         if ((kind & TYPE_MASK) == PTHREAD_MUTEX_ERRORCHECK)
             return -EDEADLK;
@@ -205,6 +212,9 @@ static long rwlock(const struct request *request, unsigned variant)
         return give_up(request->a, -EBUSY);
     if (word[OWNER])
         return request->a == NO_WAIT ? -EBUSY : -EDEADLK;
+    if (!request->b && word[READERS] &&
+        word[PREFERENCE] == PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP)
+        trace_doubt("shares a read-write lock that prefers writers, which is not modelled");
     if (request->b)
         word[OWNER] = owner_mark(current, request->object);
     else
@@ -248,6 +258,7 @@ static long take(const struct request *request, unsigned variant)
 {
     (void)variant;
     uint32_t *value = words(request->object);
+    check_process_shared(request->object, value[SEMAPHORE_SHARED]);
     if (request->b) {
         trace_verb("reads the value of");
         return *value;

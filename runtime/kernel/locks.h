@@ -11,6 +11,8 @@ long mutex_release(uintptr_t mutex, bool spinlock);
 /* Of the lock that is the request's object, or NO_THREAD. */
 int lock_owner(const struct thread *thread, const struct request *request);
 /* Like pthread_mutex_consistent. */
+/* The kernel would not wake another process that waits on an object without this mark. */
+void check_process_shared(uintptr_t object, uint32_t marked);
 int mutex_make_consistent(void *mutex);
 
 #endif

@@ -168,6 +168,7 @@ static long perform(const struct request *request, unsigned variant)
     if (op->role > ROLE_PLAIN)
         step.plain = false;
     footprint.watched |= request->op == OP_spin || (op->sized && op->role == ROLE_SYNC);
+    footprint.tried |= op->observes;
     if (is_cancelled(current, op)) {
         current->cancel_disabled = true;
         current->waiting_on = 0;
@@ -175,7 +176,9 @@ static long perform(const struct request *request, unsigned variant)
         return -ECANCELED;
     }
     if (op->memory && request->op != OP_free)
-        heap_check(request->object, request_size(request), op->role == ROLE_PLAIN && op->writes);
+        heap_check(request->object, request_size(request), op->writes);
+    if (op->memory && !is_heap_address(request->object) && !machine_alone())
+        stack_check(request->object);
     if (tracing)
         trace_request(request);
     return op->perform ? op->perform(request, variant) : 0;
@@ -241,7 +244,7 @@ static void begin_step(void)
     }
     if (step.learning && (!machine_alone() || request.op == OP_create))
         footprint.rivals |= step.interrupters = interrupters_of(current);
-    footprint.watched = false;
+    footprint.watched = footprint.tried = false;
     current->request = (struct request){0};
     context_load_float_modes(guest_registers);
     long result = perform(&request, step.variant);

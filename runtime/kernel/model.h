@@ -15,7 +15,7 @@
     X(cond_relock) X(cond_wake) X(barrier_enter) X(futex_enter) X(futex_wake) X(await) \
     X(cond_await) X(create) X(launch) X(thread_end) X(join) X(detach) X(cancel) X(test_cancel) \
     X(yield) X(spin) X(sleep) X(doze) X(read_clock) X(fork) X(exit) X(kill) X(reap) X(system) X(local_system) \
-    X(waiting_system) X(input) X(choose) X(stop)
+    X(waiting_system) X(remap) X(input) X(choose) X(stop)
 // clang-format on
 
 #define AS_ENUMERATOR(name) OP_##name,
@@ -80,7 +80,7 @@ struct model {
     uint32_t thread_limit; /* no slot from here up is in use */
     uint32_t others; /* threads and processes not yet waited for; | UNJOINED if one never will be */
     uint32_t children; /* live processes besides the first */
-    bool ever_concurrent, maps_code;
+    bool ever_concurrent, maps_code, clock_leapt;
     uint64_t clock; /* 0 until it is first read */
     uint64_t clock_moves, shared_used;
     struct thread threads[MAX_THREADS];
@@ -122,7 +122,8 @@ enum atomic_use {
     USE_INCREMENT,
     USE_DECREMENT
 };
-/* What OP_stop does. */
-enum stop { STOP_FAIL, STOP_UNMODELLED, STOP_ASSUMPTION, STOP_FINISH };
+/* What OP_stop does. After a doubt, which rules out a proof, the run goes on. */
+enum stop { STOP_FAIL, STOP_UNMODELLED, STOP_ASSUMPTION, STOP_FINISH, STOP_DOUBT };
+#define DRAWS_RANDOM_BYTES "draws random bytes, of which only one value was tried"
 
 #endif

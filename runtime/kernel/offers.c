@@ -20,6 +20,34 @@ struct offer machine_offer(unsigned thread)
     return t->state == THREAD_LIVE ? offer_for(t, &t->request) : BLOCKED;
 }
 
+static bool holds_for_reading(const struct thread *thread, uintptr_t key)
+{
+    for (unsigned i = 0; i < thread->held_count; i++)
+        if (key_of(thread, thread->held[i] ^ HELD_SHARED) == key)
+            return true;
+    return false;
+}
+
+/* Whether the thread waits for the current one, perhaps through others, with no other way out. */
+static bool waits_for_current(const struct thread *thread, bool *seen)
+{
+    const struct request *request = &thread->request;
+    const struct operation *op = operations[request->op];
+    if (seen[thread->id])
+        return thread == current;
+    seen[thread->id] = true;
+    if (!op->blocker || request->op == OP_reap || is_cancelled(thread, op) ||
+        op->offer(thread, request).count)
+        return false;
+    int blocker = op->blocker(thread, request);
+    if (blocker != NO_THREAD || request->op != OP_write_lock)
+        return blocker != NO_THREAD && waits_for_current(&model->threads[blocker], seen);
+    EACH_THREAD (t)
+        if (holds_for_reading(t, key_of(thread, request->object)) && waits_for_current(t, seen))
+            return true;
+    return false;
+}
+
 unsigned machine_offers(struct offer *offers, bool *stuck)
 {
     unsigned count = model->thread_limit;
@@ -35,7 +63,9 @@ unsigned machine_offers(struct offer *offers, bool *stuck)
     for (unsigned i = 0; timing && control->settings.patient && i < count; i++)
         if (offers[i].times_out && (busy || (model->clock && offers[i].deadline > earliest)))
             offers[i] = BLOCKED;
-    *stuck = !busy && !timing;
+    /* A cycle is a deadlock whatever other threads do. The last thread to move has closed it. */
+    *stuck = (!busy && !timing) || (current->state == THREAD_LIVE && !offers[current->id].count &&
+                                    waits_for_current(current, (bool[MAX_THREADS]){0}));
     return count;
 }
 

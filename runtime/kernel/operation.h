@@ -71,6 +71,8 @@ void process_enter(unsigned process);
 /* Zeroes the dead part of a stack after a step. `sp` is 0 if its thread has ended. */
 void stack_tidy(unsigned stack, uintptr_t old_sp, uintptr_t sp);
 uintptr_t stack_top(unsigned stack);
+/* Fails the run if the address is in a frame that another thread has left. */
+void stack_check(uintptr_t address);
 /* Reserves a slot, as the current thread's child. */
 struct thread *thread_reserve(void);
 /* Ends a thread. Its slot stays taken if it can be joined, or is the first of its process. */

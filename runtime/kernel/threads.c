@@ -2,12 +2,25 @@
 #include "kernel/operation.h"
 #include "kernel/trace.h"
 #include "search/sharing.h"
+#include "state/regions.h"
 
 #include <errno.h>
 
 uintptr_t stack_top(unsigned stack)
 {
     return stack ? STACK_ZONE + (stack + 1) * STACK_SLOT_BYTES - TLS_BYTES : main_stack.end;
+}
+
+void stack_check(uintptr_t address)
+{
+    unsigned stack = stack_at(address);
+    if (stack == NO_STACK || stack == current->home || current->process)
+        return;
+    /* The first thread's stack outlives it, with the arguments and the environment. */
+    uintptr_t sp = (uintptr_t)model->threads[stack].sp;
+    if (sp ? stack_at(sp) == stack && address < sp : stack != 0)
+        machine_fail(FAILURE_MEMORY, "uses a local of thread %u after its function has returned",
+                     stack);
 }
 
 static bool is_free_slot(unsigned slot)

@@ -179,7 +179,8 @@ void trace_request(const struct request *request)
                       !sharing_is_shared(key_of(current, request->object), request_size(request))))
         return;
     /* Setting up is no part of a story about threads. */
-    if (!model->ever_concurrent && op->memory)
+    if (!model->ever_concurrent &&
+        (op->memory || request->op == OP_read_clock || request->op == OP_remap))
         return;
     latest = &control->events[control->event_count++ % MAX_EVENTS];
     trace_here(latest, request->object);
@@ -244,6 +245,12 @@ void trace_gap(const char *text)
     if (machine_stepping)
         trace_here(gap, 0);
     snprintf(gap->detail, sizeof gap->detail, "%s", text);
+}
+
+void trace_doubt(const char *text)
+{
+    if (control->mode == MODE_EXPLORE && control->instrumented)
+        trace_gap(text);
 }
 
 static struct event *add_ending(void)

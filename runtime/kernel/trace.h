@@ -22,6 +22,8 @@ void trace_output(const void *text, size_t size);
 void trace_here(struct event *event, uintptr_t object);
 /* Notes something that rules out a proof, once. */
 void trace_gap(const char *text);
+/* The same for something that is no loss to a search that only samples. */
+void trace_doubt(const char *text);
 /* Describes what every thread is paused at. */
 void trace_threads(void);
 /* Describes the failure. */

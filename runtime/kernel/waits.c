@@ -5,6 +5,7 @@
 #include "kernel/trace.h"
 
 #include <errno.h>
+#include <pthread.h>
 
 static unsigned count_waiters(uintptr_t key)
 {
@@ -76,6 +77,7 @@ static long cond_enter(const struct request *request, unsigned variant)
 {
     (void)variant;
     heap_check((uintptr_t)request->a, 4, false);
+    check_process_shared(request->object, ((pthread_cond_t *)request->object)->__data.__wrefs & 1);
     long result = mutex_release((uintptr_t)request->a, false);
     if (result == 0)
         current->waiting_on = key_of(current, request->object);

@@ -1,5 +1,6 @@
 /* The tables of nodes, opens and descriptors. */
 #include "base/random.h"
+#include "kernel/trace.h"
 #include "os/syscalls.h"
 
 #include <fcntl.h>
@@ -40,6 +41,15 @@ long node_resize(unsigned node, uint64_t size)
     return 0;
 }
 
+long node_set_mode(unsigned node, long mode)
+{
+    if (~mode & (S_IRUSR | S_IWUSR))
+        trace_doubt("takes away its own right to a file, which is not enforced");
+    os->nodes[node].mode = (os->nodes[node].mode & S_IFMT) | (mode & ALLPERMS);
+    os->nodes[node].modified = true;
+    return 0;
+}
+
 void node_consume(unsigned node, size_t size)
 {
     size_t left = os->nodes[node].size - size;
@@ -57,9 +67,12 @@ void node_append(unsigned node, const void *bytes, size_t size)
 void node_stat(unsigned node, struct stat *status)
 {
     const struct node *n = &os->nodes[node];
+    nlink_t links = !S_ISREG(n->mode);
+    for (unsigned i = 0; i < os->name_limit; i++)
+        links += os->names[i].node == node;
     *status = (struct stat){.st_dev = n->device,
                             .st_ino = n->inode,
-                            .st_nlink = 1,
+                            .st_nlink = links,
                             .st_mode = n->mode,
                             .st_uid = (uid_t)sys(SYS_geteuid),
                             .st_size = (off_t)n->size,

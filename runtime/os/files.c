@@ -106,6 +106,17 @@ static long access_at(const long *args)
     return error ? error : !name ? sys(SYS_access, full, args[2]) : name->node ? 0 : -ENOENT;
 }
 
+static long chmod_call(const long *args)
+{
+    path_buffer full;
+    struct stat status;
+    long error = path_resolve(AT_FDCWD, args[0], true, full);
+    if (error || (error = path_stat(full, true, &status)))
+        return error;
+    long node = file_load(full, &status, true);
+    return node < 0 ? node : node_set_mode((unsigned)node, args[1]);
+}
+
 static long unlink_at(const long *args)
 {
     path_buffer full;
@@ -261,7 +272,6 @@ OLDER(creat, open_at, AT_FDCWD, a[0], O_CREAT | O_WRONLY | O_TRUNC, a[1])
 OLDER(stat, stat_at, AT_FDCWD, a[0], a[1], 0)
 OLDER(lstat, stat_at, AT_FDCWD, a[0], a[1], AT_SYMLINK_NOFOLLOW)
 OLDER(access, access_at, AT_FDCWD, a[0], a[1])
-OLDER(chmod, access_at, AT_FDCWD, a[0], F_OK)
 OLDER(unlink, unlink_at, AT_FDCWD, a[0], 0)
 OLDER(rmdir, unlink_at, AT_FDCWD, a[0], AT_REMOVEDIR)
 OLDER(mkdir, make_directory_at, AT_FDCWD, a[0], a[1])
@@ -270,7 +280,7 @@ OLDER(renameat, rename_at, a[0], a[1], a[2], a[3], 0)
 OLDER(link, link_at, AT_FDCWD, a[0], AT_FDCWD, a[1])
 OLDER(readlink, read_link_at, AT_FDCWD, a[0], a[1], a[2])
 
-SYSCALLS({SYS_openat, open_at}, {SYS_open, open_call}, {SYS_creat, creat_call},
+SYSCALLS({SYS_openat, open_at, .cancels = true}, {SYS_open, open_call}, {SYS_creat, creat_call},
          {SYS_newfstatat, stat_at}, {SYS_stat, stat_call}, {SYS_lstat, lstat_call},
          {SYS_statx, too_new, .local = true}, {SYS_faccessat, access_at},
          {SYS_faccessat2, access_at}, {SYS_access, access_call}, {SYS_chmod, chmod_call},

@@ -35,6 +35,7 @@ static long read_at(struct open *open, void *bytes, size_t size, uint64_t *offse
         memset(bytes, 0, size);
         return (long)size;
     case OPEN_RANDOM:
+        trace_doubt(DRAWS_RANDOM_BYTES);
         random_fill(bytes, size);
         return (long)size;
     default:
@@ -248,17 +249,23 @@ static long truncate_call(const long *args)
     return node_resize(open->in, (uint64_t)args[1]);
 }
 
+static long mode_call(const long *args)
+{
+    const struct open *open = open_of(current, args[0]);
+    return open->kind == OPEN_FILE ? node_set_mode(open->in, args[1]) : 0;
+}
+
 SYSCALLS({SYS_read, read_call, can_read, .descriptor = true, .out = BUFFER(1, 2)},
          {SYS_write, write_call, can_write, .descriptor = true, .in = BUFFER(1, 2)},
-         {SYS_pread64, pread_call, .descriptor = true, .out = BUFFER(1, 2)},
-         {SYS_pwrite64, pwrite_call, .descriptor = true, .in = BUFFER(1, 2)},
+         {SYS_pread64, pread_call, .cancels = true, .descriptor = true, .out = BUFFER(1, 2)},
+         {SYS_pwrite64, pwrite_call, .cancels = true, .descriptor = true, .in = BUFFER(1, 2)},
          {SYS_lseek, seek, .descriptor = true}, {SYS_fstat, descriptor_stat, .descriptor = true},
          {SYS_close, close_call, .descriptor = true}, {SYS_dup, dup_call, .descriptor = true},
          {SYS_dup2, dup2_call, .descriptor = true}, {SYS_dup3, dup3_call, .descriptor = true},
          {SYS_fcntl, control_call, .descriptor = true}, {SYS_ioctl, ioctl_call, .descriptor = true},
          {SYS_ftruncate, truncate_call, .descriptor = true},
-         {SYS_fsync, syscall_succeed, .descriptor = true},
-         {SYS_fdatasync, syscall_succeed, .descriptor = true},
+         {SYS_fsync, syscall_succeed, .cancels = true, .descriptor = true},
+         {SYS_fdatasync, syscall_succeed, .cancels = true, .descriptor = true},
          {SYS_fadvise64, syscall_succeed, .descriptor = true},
-         {SYS_fchmod, syscall_succeed, .descriptor = true},
+         {SYS_fchmod, mode_call, .descriptor = true},
          {SYS_fchown, syscall_succeed, .descriptor = true});

@@ -1,5 +1,5 @@
 /* Mapped memory. A private mapping is a heap block, and is checked like one. A shared mapping of a
- * file is the file's own bytes. Protections are not enforced. */
+ * file is the file's own bytes. Only the former has protections. */
 #include "kernel/heap.h"
 #include "kernel/trace.h"
 #include "os/input.h"
@@ -40,7 +40,7 @@ static long map_call(const long *args)
     if (!size || (!open && !(args[3] & MAP_ANONYMOUS)))
         return size ? -EBADF : -EINVAL;
     bool shared = args[3] & MAP_SHARED && !(open && open->kind == OPEN_INPUT);
-    if (args[3] & MAP_FIXED && (shared || !is_heap_address(address) || !heap_allows(address, size)))
+    if (args[3] & MAP_FIXED && (shared || !heap_holds(address, size)))
         machine_unmodelled("maps memory at an address of its own choosing");
     if (shared)
         return map_shared(open, size, offset);
@@ -58,14 +58,17 @@ static long map_call(const long *args)
     }
     if (offset < held)
         memcpy((void *)address, bytes + offset, LESSER(size, held - offset));
+    heap_protect(address, size, args[2]);
     return (long)address;
 }
 
-/* Part of a mapping is left where it is. */
+/* Part of a mapping is left where it is, but out of reach. */
 static long unmap_call(const long *args)
 {
     if (args[1] && heap_block_size((uintptr_t)args[0]) == ROUND_UP((size_t)args[1], PAGE_BYTES))
         heap_free((uintptr_t)args[0]);
+    else if (heap_holds((uintptr_t)args[0], (size_t)args[1]))
+        heap_protect((uintptr_t)args[0], (size_t)args[1], PROT_NONE);
     return 0;
 }
 
@@ -84,6 +87,10 @@ static long remap_call(const long *args)
 static long protect_call(const long *args)
 {
     allow(args[2]);
+    if (is_heap_address((uintptr_t)args[0]))
+        heap_protect((uintptr_t)args[0], (size_t)args[1], args[2]);
+    else if (!(args[2] & PROT_WRITE))
+        trace_doubt("protects memory that is not a private mapping, which is not enforced");
     /* The loader does this to a library before it runs any of it. */
     if (model->maps_code)
         host_list_modules();
@@ -97,8 +104,21 @@ static long advise_call(const long *args)
     return 0;
 }
 
+/* A call that changes a range of memory conflicts with every use of it, but is no race.
+ * a: the size; b: the call's number; c: its arguments. */
+static long remap(const struct request *request, unsigned variant)
+{
+    (void)variant;
+    trace_verb("calls %s on", syscall_name(request->b));
+    trace_detail("(%ld bytes)", request->a);
+    return syscall_find(request->b)->run((const long *)request->c);
+}
+
+const struct operation op_remap = {"remaps",       "is about to remap", ROLE_SYNC,
+                                   .writes = true, .sized = true,       .perform = remap};
+
 SYSCALLS({SYS_mmap, map_call}, {SYS_munmap, unmap_call}, {SYS_mremap, remap_call},
-         {SYS_mprotect, protect_call, .local = true}, {SYS_madvise, advise_call},
+         {SYS_mprotect, protect_call}, {SYS_madvise, advise_call},
          {SYS_msync, syscall_succeed, .local = true}, {SYS_mlock, syscall_succeed, .local = true},
          {SYS_munlock, syscall_succeed, .local = true},
          {SYS_mlockall, syscall_succeed, .local = true});

@@ -88,6 +88,8 @@ static inline uint8_t *node_bytes(unsigned node)
 uint16_t node_new(uint32_t mode);
 void node_release(unsigned node);
 long node_resize(unsigned node, uint64_t size);
+/* Like chmod. */
+long node_set_mode(unsigned node, long mode);
 /* Removes bytes from the front. */
 void node_consume(unsigned node, size_t size);
 void node_append(unsigned node, const void *bytes, size_t size);

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
@@ -237,10 +238,6 @@ ANSWER(group, sys(SYS_getgid))
 ANSWER(uname, syscall_pass(SYS_uname, args, 0, sizeof(struct utsname)))
 ANSWER(affinity, syscall_pass(SYS_sched_getaffinity, (long[6]){0, LESSER(args[1], 128), args[2]}, 2,
                               (size_t)LESSER(args[1], 128)))
-ANSWER(limit, args[3] ? syscall_pass(SYS_prlimit64, (long[6]){0, args[1], 0, args[3]}, 3,
-                                     sizeof(struct rlimit))
-                      : 0)
-ANSWER(random, (random_fill((uint8_t *)args[0], (size_t)args[1]), args[1]))
 ANSWER(usage, (*(struct rusage *)args[1] = (struct rusage){0}, 0))
 ANSWER(system, (*(struct sysinfo *)args[0] = (struct sysinfo){.totalram = 1UL << 33,
                                                               .freeram = 1UL << 32,
@@ -248,6 +245,24 @@ ANSWER(system, (*(struct sysinfo *)args[0] = (struct sysinfo){.totalram = 1UL <<
                 0))
 ANSWER(parameters, (*(int *)args[1] = 0, 0))
 ANSWER(resolution, args[1] ? (*(struct timespec *)args[1] = (struct timespec){0, 1}, 0) : 0)
+
+static long limit_call(const long *args)
+{
+    if (args[2] && (int)args[1] != RLIMIT_CORE)
+        trace_doubt("sets a resource limit, which is not enforced");
+    return args[3] ? syscall_pass(SYS_prlimit64, (long[6]){0, args[1], 0, args[3]}, 3,
+                                  sizeof(struct rlimit))
+                   : 0;
+}
+
+static long random_call(const long *args)
+{
+    bool names_temporary_file = args[1] == sizeof(uint64_t) && (int)args[2] == GRND_NONBLOCK;
+    if (!names_temporary_file)
+        trace_doubt(DRAWS_RANDOM_BYTES);
+    random_fill((uint8_t *)args[0], (size_t)args[1]);
+    return args[1];
+}
 
 static long prctl_call(const long *args)
 {
@@ -262,7 +277,7 @@ static long prctl_call(const long *args)
     {                                       \
         SYS_##name, function, .local = true \
     }
-SYSCALLS({SYS_getrandom, random_call, .out = BUFFER(0, 1)}, LOCAL(rt_sigaction, action_call),
+SYSCALLS({SYS_getrandom, random_call, .out = BUFFER(0, 1)}, {SYS_rt_sigaction, action_call},
          LOCAL(rt_sigprocmask, mask_call), LOCAL(sigaltstack, syscall_succeed),
          LOCAL(alarm, alarm_call), LOCAL(getpid, pid_call), LOCAL(gettid, tid_call),
          LOCAL(getppid, parent_call), LOCAL(getuid, user_call), LOCAL(geteuid, user_call),

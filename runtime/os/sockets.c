@@ -301,7 +301,7 @@ ON_SOCKET(receive_call)
 SYSCALLS({SYS_socket, socket_call}, {SYS_socketpair, pair_call},
          {SYS_bind, on_socket_bind_call, .descriptor = true},
          {SYS_listen, on_socket_listen_call, .descriptor = true},
-         {SYS_connect, on_socket_connect_call, .descriptor = true},
+         {SYS_connect, on_socket_connect_call, .cancels = true, .descriptor = true},
          {SYS_accept, on_socket_accept_call, can_accept, .descriptor = true},
          {SYS_accept4, on_socket_accept4_call, can_accept, .descriptor = true},
          {SYS_shutdown, on_socket_shutdown_call, .descriptor = true},

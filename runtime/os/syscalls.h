@@ -19,6 +19,7 @@ struct syscall {
     /* NULL if it never blocks. May be asked about any thread. */
     bool (*ready)(const struct thread *thread, const long *args);
     bool local;        /* no other thread can notice it or change its result */
+    bool cancels;      /* a cancellation point, as each call that can block is too */
     bool descriptor;   /* the first argument is one */
     struct buffer in;  /* read by the call */
     struct buffer out; /* written, for as many bytes as the call returns */

@@ -175,7 +175,12 @@ static bool survey(void)
         machine_deadlock();
         search_found_failure();
         x.position = AT_UNCOMMITTED;
-        return false;
+        return_here();
+        bool others_go_on = false;
+        for (unsigned i = 0; i < count; i++)
+            others_go_on |= x.offers[i].real != 0;
+        if (!others_go_on)
+            return false;
     }
     if (count > MAX_SEARCHED_THREADS) {
         trace_gap("has more than 64 threads at once, so its schedules were only sampled");
@@ -225,7 +230,7 @@ void expand(struct mark here, uint32_t depth, struct successors *found)
     if (!x.progressed && !x.ended && !control->stop) {
         return_here();
         x.position = AT_UNCOMMITTED;
-        if (spinning_check() == FAILED)
+        if (spinning_check(control->ends) == FAILED)
             search_found_failure();
     }
     if (!found->at_last)

@@ -22,7 +22,7 @@ enum {
     STATES_BEFORE_FORKING = 8192,
     STATES_BEFORE_SAMPLING = 16384,
     POLL_PERIOD = 64,
-    ENDLESS_DEPTH = 600, /* a program that frees memory and gets this deep may never end */
+    ENDLESS_DEPTH = 600, /* a run this much longer than any random one may never end */
 };
 #define MAX_PENDING (1UL << 30)
 
@@ -131,7 +131,8 @@ static void housekeep(struct successors *found, uint64_t states)
     control->executions += found->endings;
     found->transitions = found->endings = 0;
     states_seen += states;
-    if (depth > ENDLESS_DEPTH && heap_has_freed && !control->settings.quick_reuse)
+    if (depth > ENDLESS_DEPTH + 2 * longest_sample && heap_has_freed &&
+        !control->settings.quick_reuse)
         meeting->wants_quick_reuse = meeting->round_over = true;
     if (search_out_of_memory() || round_is_stale())
         meeting->round_over = true;
@@ -237,6 +238,7 @@ static bool run_round(void)
     control->settings.quick_reuse |= meeting->wants_quick_reuse;
     meeting->lessons = sharing_lessons();
     meeting->round_over = false;
+    bool ended_before = control->ends;
     control->rounds++;
     control->states = 0;
     visited_clear();
@@ -249,7 +251,9 @@ static bool run_round(void)
         if (!take_job())
             pause_briefly();
     meeting->hungry--;
-    return !control->stop && !meeting->round_over && meeting->lessons == sharing_lessons();
+    bool misjudged_idling = control->idles && control->ends && !ended_before;
+    return !control->stop && !meeting->round_over && !misjudged_idling &&
+           meeting->lessons == sharing_lessons();
 }
 
 void explore_main(void)

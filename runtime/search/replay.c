@@ -65,7 +65,7 @@ static enum status follow(const struct move *moves, uint32_t count, bool finishi
     if (status == RUNNING)
         status = check_state(true);
     if (status == RUNNING && control->failure.kind == FAILURE_HANG && !control->settings.max_events)
-        status = spinning_check();
+        status = spinning_check(true);
     return status == RUNNING && finishing ? finish() : status;
 }
 

@@ -10,6 +10,7 @@
 
 enum { TALLY_SLOTS = 1 << 16 };
 
+uint32_t longest_sample;
 static _Atomic uint64_t *tallied;
 
 static void tally(struct tally *tally, uint64_t value)
@@ -42,6 +43,8 @@ void search_found_failure(void)
 /* A final state is told by the executable's global variables. */
 void search_found_end(void)
 {
+    if (!control->ends)
+        control->ends = true;
     if (!control->keep_going)
         return;
     const ElfW(Phdr) *headers = (const ElfW(Phdr) *)getauxval(AT_PHDR);
@@ -99,6 +102,10 @@ void sample_for(struct mark root, uint64_t steps, uint64_t runs)
                  memory_overhead() / PAGE_BYTES / 2 + 1;
         if (status == FAILED)
             search_found_failure();
+        if (status == FINISHED) {
+            control->ends = true;
+            longest_sample = GREATER(longest_sample, path.count - root.moves);
+        }
         if (status == ABANDONED && control->stop)
             break;
         if (++control->executions == control->max_executions || search_out_of_memory())

@@ -21,6 +21,8 @@ bool search_begin(struct mark *root);
 void search_found_failure(void);
 /* Makes random runs from `root` until they have taken about this many steps. */
 void sample_for(struct mark root, uint64_t steps, uint64_t runs);
+/* The most steps that one of them took to come to its end. */
+extern HIDDEN uint32_t longest_sample;
 /* Stops the search, and returns true, if it has outgrown its memory. */
 bool search_out_of_memory(void);
 void search_found_end(void);

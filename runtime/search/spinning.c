@@ -6,17 +6,23 @@
 
 #include <string.h>
 
-enum { LONGEST_LOOP = 16 };
+enum { LONGEST_LOOP = 16, NEAR_TLS = 2048 };
 
 static bool is_own(uintptr_t address, const struct thread *thread)
 {
     bool in_overlay =
         thread->process && (address - OVERLAY_ZONE) / OVERLAY_BYTES == thread->process;
-    return stack_at(address) == thread->home || address - (uintptr_t)thread < sizeof *thread ||
-           in_overlay;
+    bool in_tls = address - (thread->tls - NEAR_TLS) < 2 * NEAR_TLS;
+    return stack_at(address) == thread->home || in_tls ||
+           address - (uintptr_t)thread < sizeof *thread || in_overlay;
 }
 
-static bool spins(const struct thread *thread)
+/* What the loops of the threads that can run have in them. */
+struct loops {
+    unsigned count, watching, trying;
+};
+
+static bool spins(const struct thread *thread, struct loops *loops)
 {
     struct hash seen[LONGEST_LOOP];
     unsigned watched_at = 0;
@@ -28,23 +34,29 @@ static bool spins(const struct thread *thread)
             machine_step((struct move){thread->id}, GRAIN_SYNC) != RUNNING)
             return false;
         watched_at = footprint.watched ? step : watched_at;
+        loops->trying += footprint.tried;
         memory_commit();
         size_t count;
         const struct word *changes = memory_changes_since(before.memory, &count);
         for (size_t i = 0; i < count; i++)
             if (!is_own(changes[i].address, thread))
                 return false;
-        for (unsigned i = 0; i < step; i++)
-            if (memcmp(&seen[i], &memory_hash, sizeof memory_hash) == 0)
-                return watched_at > i;
+        for (unsigned i = 0; i < step; i++) {
+            if (memcmp(&seen[i], &memory_hash, sizeof memory_hash) == 0) {
+                loops->count++;
+                loops->watching += watched_at > i;
+                return true;
+            }
+        }
     }
     return false;
 }
 
-enum status spinning_check(void)
+enum status spinning_check(bool should_end)
 {
     bool was_tidying = machine_tidies, was_tracing = tracing, all = true;
     int spinner = NO_THREAD;
+    struct loops loops = {0};
     machine_tidies = true;
     tracing = false;
     struct mark start = state_mark();
@@ -52,11 +64,16 @@ enum status spinning_check(void)
         if (!all || !machine_offer(t->id).real)
             continue;
         spinner = t->id;
-        all = spins(t);
+        all = spins(t, &loops);
         state_restore(start);
     }
     machine_tidies = was_tidying;
     tracing = was_tracing;
-    return all && spinner != NO_THREAD ? machine_hang((unsigned)spinner, "spins for ever")
-                                       : RUNNING;
+    /* A thread that tries a lock may catch another in the middle of its loop. */
+    if (!all || !loops.count || (loops.count > 1 && loops.trying))
+        return RUNNING;
+    if (loops.watching == loops.count || should_end)
+        return machine_hang((unsigned)spinner, "spins for ever");
+    control->idles = true;
+    return RUNNING;
 }

@@ -143,10 +143,32 @@ static range_vec instrumented_ranges(struct arena *arena, Elf *elf)
 static bool is_support_code(const char *name)
 {
     static const char *const names[] = {
-        "_start", "atexit", "at_quick_exit", "pthread_atfork", "_dl_relocate_static_pie", NULL};
+        "_start", "atexit", "at_quick_exit", "pthread_atfork", "_dl_relocate_static_pie",
+        "_init",  "_fini",  "etext",         "_etext",         NULL};
     return g_strv_contains(names, name) || g_str_has_prefix(name, "_sub_I_") ||
            (g_str_has_prefix(name, "__") && !g_str_has_prefix(name, "__wrap_")) ||
            strstr(name, ".module_ctor");
+}
+
+/* An assembly file need not say which of its symbols are functions. */
+static bool is_code(Elf *elf, const GElf_Sym *symbol)
+{
+    GElf_Shdr section;
+    return gelf_getshdr(elf_getscn(elf, symbol->st_shndx), &section) &&
+           section.sh_flags & SHF_EXECINSTR &&
+           (symbol->st_size || GELF_ST_BIND(symbol->st_info) != STB_LOCAL);
+}
+
+/* The function that the address is in, or just past. */
+static const char *function_at(Elf *elf, struct section symbols, GElf_Addr address)
+{
+    for (size_t i = 0; i < symbols.count; i++) {
+        GElf_Sym symbol = {0};
+        const char *name = symbol_at(elf, symbols, i, &symbol);
+        if (address - 1 - symbol.st_value < symbol.st_size)
+            return name;
+    }
+    return "no function";
 }
 
 const char *binary_uninstrumented_part(struct arena *arena, const char *path)
@@ -160,10 +182,12 @@ const char *binary_uninstrumented_part(struct arena *arena, const char *path)
     for (size_t i = 0; i < symbols.count && !part; i++) {
         GElf_Sym symbol = {0};
         const char *name = symbol_at(elf, symbols, i, &symbol);
-        bool is_code = GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF;
-        if (is_code && symbol.st_size && !is_support_code(name) &&
-            !bsearch(&symbol.st_value, ranges.items, ranges.count, sizeof *ranges.items,
-                     address_in_range))
+        if (g_str_has_prefix(name, "canreach.assembly.")) /* from runtime/compiler/as */
+            part = arena_printf(arena, "it has inline assembly that uses memory, in %s",
+                                function_at(elf, symbols, symbol.st_value));
+        else if (is_code(elf, &symbol) && !is_support_code(name) &&
+                 !bsearch(&symbol.st_value, ranges.items, ranges.count, sizeof *ranges.items,
+                          address_in_range))
             part = arena_printf(arena, "its function %s was not compiled by `canreach cc`", name);
     }
     elf_end(elf);

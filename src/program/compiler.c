@@ -20,6 +20,8 @@ static const char *const gcc_flags[] = {"--param=tsan-instrument-func-entry-exit
                                         "-grecord-gcc-switches", NULL};
 
 static const char *const clang_flags[] = {"-fsanitize=thread",
+                                          "-fsanitize=array-bounds",
+                                          "-fno-integrated-as",
                                           "-fno-sanitize-link-runtime",
                                           "-mllvm",
                                           "-tsan-instrument-read-before-write",
@@ -29,9 +31,9 @@ static const char *const clang_flags[] = {"-fsanitize=thread",
                                           "-Wno-unused-command-line-argument",
                                           NULL};
 
-/* Reports and proofs need the symbols. */
+/* Reports and proofs need the symbols, and our assembler needs a file. */
 static const char *const dropped[] = {
-    "-s", "-Wl,-s", "-Wl,--strip-all", "-g0", "-gsplit-dwarf", "-fsanitize=thread", NULL};
+    "-s", "-Wl,-s", "-Wl,--strip-all", "-g0", "-gsplit-dwarf", "-pipe", "-fsanitize=thread", NULL};
 static const char *const without_link[] = {"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only",
                                            NULL};
 
@@ -97,6 +99,7 @@ static void add_hooks(struct build *build, const char *folder)
 {
     add_all(build, compile_flags);
     add_all(build, build->clang ? clang_flags : gcc_flags);
+    add(build, arena_printf(build->diags->arena, "-B%s", folder));
     if (!build->clang)
         add(build, arena_printf(build->diags->arena, "-specs=%s/hooks.specs", folder));
 }
@@ -121,10 +124,10 @@ const char *const *compiler_command(struct diags *diags, bool cplusplus,
         add(&build, "-idirafter");
         add(&build, arena_printf(diags->arena, "%s/include", folder));
     }
-    if (build.has_inputs && !build.sanitized)
-        add_hooks(&build, folder);
     if (build.has_inputs)
         fuzz_add_flags(diags->arena, &build.command, folder, build.clang, build.links);
+    if (build.has_inputs && !build.sanitized)
+        add_hooks(&build, folder);
     add(&build, NULL);
     return build.command.items;
 }

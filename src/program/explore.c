@@ -40,9 +40,8 @@ static void show_progress(const struct launch *launch, struct budget *budget)
 static bool is_system_library(const char *path)
 {
     static const char *const names[] = {
-        "libc.so",      "libm.so",      "libstdc++.so", "libgcc_s.so", "libpthread.so",
-        "libdl.so",     "librt.so",     "ld-linux",     "linux-vdso",  "libc++.so",
-        "libc++abi.so", "libunwind.so", RUNTIME_LIBRARY};
+        "libc.so",  "libm.so",  "libstdc++.so", "libgcc_s.so", "libpthread.so",
+        "libdl.so", "librt.so", "ld-linux",     "linux-vdso",  RUNTIME_LIBRARY};
     g_autofree char *name = g_path_get_basename(path);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (g_str_has_prefix(name, names[i]))
@@ -94,18 +93,21 @@ static void list_limits(const struct verdict_work *work)
     if (options->patient)
         ADD(work, assumed, "a sleep ends, and a wait times out, only when no thread can run");
     if (options->no_spurious)
-        ADD(work, assumed, "no spurious wake-ups, or failures of a weak compare-exchange");
+        ADD(work, assumed,
+            "no spurious wake-ups, failures of a weak compare-exchange or leaps of the clock");
     if (options->allow_races)
         ADD(work, unchecked, "data races");
     if (!work->control->instrumented)
         ADD(work, unchecked, "memory accesses, and so data races: rebuild with `canreach cc`");
-    ADD(work, unchecked, "other arguments, inputs and random numbers");
+    ADD(work, unchecked, "other arguments, inputs and dates");
     ADD(work, unchecked, "failures of malloc and of system calls, and partial reads");
     ADD(work, unchecked,
-        "uninitialised reads, leaks, page protections, and overflows of stack and global arrays");
+        "uninitialised reads, leaks, and misuse of stack, global or shared memory through a "
+        "pointer");
     ADD(work, unchecked, "use of a freed block once it has been reused");
-    ADD(work, unchecked, "accesses in inline assembly, and some inside the C and C++ libraries");
-    ADD(work, unchecked, "starvation and livelock");
+    ADD(work, unchecked,
+        "what rarer functions of the C and C++ libraries do with the program's memory");
+    ADD(work, unchecked, "starvation, and livelock in which something keeps changing");
 }
 
 static void conclude_without_failure(const struct verdict_work *work, struct budget *budget)
@@ -116,15 +118,18 @@ static void conclude_without_failure(const struct verdict_work *work, struct bud
     bool provable = control->instrumented && !work->options->sample;
     const char *stop =
         control->out_of_memory ? "the memory limit was reached" : budget_reason(budget);
+    bool exhausted = control->exhausted && control->done;
     list_gaps(work, &result->unknowns);
     list_limits(work);
-    if (provable && control->exhausted)
+    if (provable && exhausted)
         audit_modules(work);
-    if (provable && !control->exhausted)
+    if (provable && exhausted && !control->ends)
+        ADD(work, &result->notes, "no run that was explored comes to an end");
+    if (provable && !exhausted)
         ADD(work, &result->notes,
             "--sample searches a large program better; --patient and --no-spurious leave fewer "
             "schedules");
-    if (provable && !control->exhausted)
+    if (provable && !exhausted)
         ADD(work, &result->unknowns, "%s before the states were exhausted", stop);
     if (!provable && !control->executions && !control->states)
         ADD(work, &result->unknowns, "%s before any run was complete", stop);

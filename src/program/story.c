@@ -135,7 +135,7 @@ static const char *deadlock_headline(struct arena *arena, const story_vec *endin
     const struct story_step *step = *blamed;
     if (cycle && length > 1)
         return arena_printf(arena, "Deadlock: %u threads wait for each other in a cycle.", length);
-    return arena_printf(arena, "Deadlock: thread %u %s, and no thread can go on.", step->thread,
+    return arena_printf(arena, "Deadlock: thread %u %s, and can never go on.", step->thread,
                         step->action);
 }
 

@@ -28,6 +28,12 @@ extern const struct test_case __start_cases[], __stop_cases[];
         __attribute__((used, section("cases"), aligned(8))) = {#name, answer, name}; \
     static void name(void)
 
+#define DO(name, ...)      \
+    static void name(void) \
+    {                      \
+        __VA_ARGS__;       \
+    }
+
 static inline void *call(void *function)
 {
     ((void (*)(void))function)();

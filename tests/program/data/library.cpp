@@ -5,9 +5,13 @@
 #include <condition_variable>
 #include <future>
 #include <iostream>
+#include <list>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <random>
 #include <shared_mutex>
+#include <sstream>
 #include <string>
 #include <thread>
 #include <vector>
@@ -139,4 +143,44 @@ CASE(lost_update, "assertion")
     std::atomic<int> n{0};
     twice([&] { n = n + 1; });
     assert(n == 2);
+}
+
+CASE(find_during_insert, "data-race")
+{
+    std::map<int, int> map{{1, 1}};
+    both([&] { map[2] = 2; }, [&] { (void)map.find(3); });
+}
+
+CASE(walk_during_append, "data-race")
+{
+    std::list<int> list{1};
+    both([&] { list.push_back(2); }, [&] { (void)std::distance(++list.begin(), list.end()); });
+}
+
+CASE(shared_stream, "data-race")
+{
+    std::ostringstream log;
+    twice([&] { log << 1; });
+}
+
+CASE(containers_used_well, "holds")
+{
+    std::map<int, int> map{{1, 1}, {2, 2}};
+    std::list<int> list;
+    std::stringstream log;
+    twice([&] {
+        std::ostringstream own;
+        for (auto &entry : map)
+            own << entry.second;
+        std::cout << own.str() << std::endl;
+        guard held(left);
+        list.push_back(1);
+        log << list.size();
+    });
+    assert(log.str() == "12");
+}
+
+CASE(random_device, "unknown")
+{
+    assert(std::random_device()() != 7);
 }

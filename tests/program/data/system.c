@@ -20,12 +20,6 @@
 static int ends[2], global, *shared;
 static char bytes[100000], received[sizeof bytes];
 
-#define DO(name, ...)      \
-    static void name(void) \
-    {                      \
-        __VA_ARGS__;       \
-    }
-
 static pid_t in_child(void (*function)(void))
 {
     pid_t pid = fork();

@@ -18,11 +18,6 @@ static int plain, other, *volatile block;
 static volatile int flag;
 static atomic_int atomic, second;
 
-#define DO(name, ...)      \
-    static void name(void) \
-    {                      \
-        __VA_ARGS__;       \
-    }
 #define LOCKED(...)             \
     pthread_mutex_lock(&mutex); \
     __VA_ARGS__;                \
@@ -242,7 +237,7 @@ CASE(clock_moves, "holds")
     struct timespec end = in_a_second();
     assert(sem_timedwait(&semaphore, &end) == -1 && errno == ETIMEDOUT);
     sleep(3600);
-    assert(time(NULL) == end.tv_sec + 3600);
+    assert(time(NULL) >= end.tv_sec + 3600);
     while (time(NULL) < end.tv_sec + 3602)
         continue;
 }
@@ -275,6 +270,7 @@ CASE(relaxed_counter, "unknown")
 }
 CASE(reference_count, "holds")
 {
+    atomic = 1;
     together(borrow, borrow);
 }
 CASE(spin_locks_cross, "hang")
