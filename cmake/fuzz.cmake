@@ -13,7 +13,7 @@ set_source_files_properties(${tracer_sources} PROPERTIES COMPILE_OPTIONS
                             "-mgeneral-regs-only;-ffreestanding")
 
 # With no debugging information, these stay out of stack traces and line coverage.
-add_library(canreach-harness STATIC ${fuzz_dir}/linked/harness.c ${fuzz_dir}/linked/undefined.c)
+add_library(canreach-harness STATIC ${fuzz_dir}/linked/harness.c)
 target_compile_options(canreach-harness PRIVATE -g0 -fno-builtin -U_FORTIFY_SOURCE)
 set_target_properties(canreach-harness PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${fuzz_output})
 
@@ -24,18 +24,23 @@ add_library(canreach-forking OBJECT ${engine_sources} runtime/host.c ${fuzz_dir}
 target_include_directories(canreach-forking PRIVATE runtime src)
 target_compile_options(canreach-forking PRIVATE -g0 -fno-stack-protector -fcf-protection=none)
 
-# One object whose own names are local, so that none clashes with one of the program's.
-set(fork_server ${fuzz_output}/canreach-fork-server.o)
-add_custom_command(OUTPUT ${fork_server} DEPENDS $<TARGET_OBJECTS:canreach-forking>
-  COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:canreach-forking> -o ${fork_server}
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${fork_server}
-  COMMAND_EXPAND_LISTS)
-add_custom_target(canreach-fork-server DEPENDS ${fork_server})
-add_dependencies(canreach-fork-server canreach-forking)
-add_dependencies(canreach canreach-harness canreach-fork-server)
+# Not in the archive, whose symbols a link with --exclude-libs would hide from the sanitizer.
+add_library(canreach-undefined OBJECT ${fuzz_dir}/linked/undefined.c)
+target_compile_options(canreach-undefined PRIVATE -g0)
 
+# Each becomes one object whose own names are local, so that none clashes with one of the program's.
+foreach(part forking undefined)
+  set(object ${fuzz_output}/canreach-${part}.o)
+  add_custom_command(OUTPUT ${object} DEPENDS canreach-${part} $<TARGET_OBJECTS:canreach-${part}>
+    COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:canreach-${part}> -o ${object}
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${object}
+    COMMAND_EXPAND_LISTS)
+  add_custom_target(canreach-${part}-object DEPENDS ${object})
+  add_dependencies(canreach canreach-${part}-object)
+  install(FILES ${object} DESTINATION ${CMAKE_INSTALL_LIBDIR}/canreach)
+endforeach()
+add_dependencies(canreach canreach-harness)
 install(TARGETS canreach-harness ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/canreach)
-install(FILES ${fork_server} DESTINATION ${CMAKE_INSTALL_LIBDIR}/canreach)
 
 if(CANREACH_TESTS)
   add_library(fuzz_engine STATIC $<TARGET_OBJECTS:canreach-forking>)

@@ -7,7 +7,8 @@
 #include "fuzz/trace/formula.h"
 #include "protocol.h"
 
-#define FORK_SERVER_OBJECT "canreach-fork-server.o"
+#define FORK_SERVER_OBJECT "canreach-forking.o"
+#define UNDEFINED_OBJECT "canreach-undefined.o"
 #define HARNESS_LIBRARY "libcanreach-harness.a"
 
 enum {

@@ -20,11 +20,16 @@ static struct mark beginning, first_read;
 static bool began, is_dirty, start_varies;
 static double start_seconds;
 
-static struct outcome run_on(uint64_t schedule, uint64_t allowance, bool traced)
+static double misjudged(uint64_t allowance)
+{
+    return (double)allowance * MISJUDGEMENT / SECOND;
+}
+
+static struct outcome run_on(uint64_t schedule, uint64_t allowance, double seconds)
 {
     uint64_t events = events_run, moves = path.count, pages = memory_hot_pages();
     heap_allowance = allowance + SPARE_HEAP;
-    trap_time_limit((double)allowance * MISJUDGEMENT / SECOND + (traced ? TRACING_SECONDS : 0));
+    trap_time_limit(seconds);
     struct outcome outcome = {schedule_run(schedule, allowance / EVENT_COST)};
     outcome.cost = RUN_COST + (events_run - events) * EVENT_COST +
                    (path.count - moves) * MOVE_COST + pages * HOT_PAGE_COST +
@@ -49,7 +54,7 @@ struct outcome executor_start(uint64_t schedule, uint64_t allowance)
     /* Only a run can hang: starting may take as long as it likes. */
     double step_seconds = control->settings.step_seconds, started = executor_seconds();
     control->settings.step_seconds = (double)allowance / SECOND;
-    struct outcome outcome = run_on(schedule, allowance, false);
+    struct outcome outcome = run_on(schedule, allowance, misjudged(allowance));
     control->settings.step_seconds = step_seconds;
     start_seconds = executor_seconds() - started;
     start_varies = control->concurrent;
@@ -71,7 +76,10 @@ struct outcome executor_run(const struct run *run)
     input_set(run->input.data, run->input.size);
     if (run->traced)
         tracer_start(&exchange->formula, run->input.data, run->input.size);
-    struct outcome outcome = run_on(run->schedule, run->allowance + run->input.size, run->traced);
+    uint64_t allowance = run->allowance + run->input.size;
+    double seconds = LESSER(misjudged(allowance), 1.2 * exchange->settings.run_seconds);
+    struct outcome outcome =
+        run_on(run->schedule, allowance, seconds + (run->traced ? TRACING_SECONDS : 0));
     tracer_stop();
     outcome.cost += run->input.size / 8;
     return outcome;

@@ -104,8 +104,9 @@ static long modelled_call(long number, const long *args)
         request(OP_input, 0);
     if (call->in.address)
         guest_reads((void *)args[call->in.address - 1], (size_t)args[call->in.size - 1]);
-    /* Nothing in the program can see its own output. */
-    bool local = call->local || (kind == OPEN_CONSOLE && number == SYS_write);
+    /* Nothing in the program can see its own output, or the signals that the C library keeps. */
+    bool local = call->local || (number == SYS_rt_sigaction && (args[0] | 1) == __SIGRTMIN + 1) ||
+                 (kind == OPEN_CONSOLE && number == SYS_write);
     if (call->cancels || (local && call->ready))
         guest_test_cancel();
     enum op op = local ? OP_local_system : call->ready ? OP_waiting_system : OP_system;

@@ -39,6 +39,25 @@ static struct origin {
     uint64_t frames[ORIGIN_FRAMES];
 } * origins;
 
+/* How many of each are passed over. */
+static struct {
+    uint64_t events, allocations;
+} untold;
+static uint64_t allocations;
+
+void trace_only_count(void)
+{
+    untold.events = untold.allocations = UINT64_MAX;
+}
+
+void trace_only_the_end(void)
+{
+    untold.events = control->event_count - LESSER(control->event_count, MAX_EVENTS);
+    untold.allocations = allocations - LESSER(allocations, ORIGINS / 4);
+    control->event_count = control->output_size = allocations = 0;
+    allocated.role = freed.role = EVENT_DONE;
+}
+
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data)
 {
     (void)data;
@@ -182,7 +201,9 @@ void trace_request(const struct request *request)
     if (!model->ever_concurrent &&
         (op->memory || request->op == OP_read_clock || request->op == OP_remap))
         return;
-    latest = &control->events[control->event_count++ % MAX_EVENTS];
+    if (control->event_count++ < untold.events)
+        return;
+    latest = &control->events[(control->event_count - 1) % MAX_EVENTS];
     trace_here(latest, request->object);
     latest->size = request_size(request);
     snprintf(latest->verb, sizeof latest->verb, "%s", op->verb);
@@ -212,7 +233,8 @@ void trace_detail(const char *format, ...)
 
 void trace_block(uintptr_t block, bool is_freed)
 {
-    if (!is_freed) {
+    if (!is_freed && (++allocations < ORIGINS / 4 || allocations > untold.allocations ||
+                      block == trace_culprit_block)) {
         origin_of(block)->block = block;
         trace_stack(guest_registers, origin_of(block)->frames, ORIGIN_FRAMES);
     }
@@ -229,8 +251,12 @@ void trace_output(const void *text, size_t size)
 {
     if (!tracing && control->mode != MODE_SESSION)
         return;
-    for (size_t i = 0; i < size; i++)
-        control->output[control->output_size++ % MAX_OUTPUT] = ((const char *)text)[i];
+    size_t kept = LESSER(size, MAX_OUTPUT), at = (control->output_size + size - kept) % MAX_OUTPUT;
+    size_t first = LESSER(kept, MAX_OUTPUT - at);
+    const char *start = (const char *)text + size - kept;
+    memcpy(control->output + at, start, first);
+    memcpy(control->output, start + first, kept - first);
+    control->output_size += size;
 }
 
 void trace_gap(const char *text)

@@ -10,6 +10,10 @@ extern HIDDEN bool tracing;
 extern HIDDEN uintptr_t trace_culprit_block;
 
 void trace_init(void);
+/* Call stacks are dear, so a long run is traced twice: to count its events, and then to tell of
+ * those that the story has room for. */
+void trace_only_count(void);
+void trace_only_the_end(void);
 /* Call before the request is performed. */
 void trace_request(const struct request *request);
 /* Replaces the verb of the request being performed, or adds to what is said of it. */

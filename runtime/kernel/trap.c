@@ -15,6 +15,7 @@
 enum {
     SIGNAL_STACK_BYTES = 1 << 20,
     TICKS_PER_SECOND = 50,
+    FAULTS_PER_CHECK = 16,
     STUB_BYTES = 32,
     MAX_SPINS = 64,
     SA_OWN_RESTORER = 0x04000000,
@@ -138,8 +139,6 @@ bool trap_time_is_up(void)
 static void check_memory(void)
 {
     struct rusage usage = {0};
-    if (control->mode != MODE_EXPLORE && control->mode != MODE_SAMPLE)
-        return;
     sys(SYS_getrusage, RUSAGE_SELF, &usage);
     if ((uint64_t)usage.ru_maxrss * 1024 > control->max_bytes)
         control->stop = control->out_of_memory = true;
@@ -189,8 +188,15 @@ static void on_fault(int number, const siginfo_t *info, greg_t *registers)
     uintptr_t address = (uintptr_t)info->si_addr;
     bool writing = number == SIGSEGV && info->si_code != SI_KERNEL && registers[REG_ERR] & WRITING;
     bool overflow = number == SIGSEGV && overflows_stack(address);
-    if (writing && !overflow && memory_fault(address))
+    if (writing && !overflow && memory_fault(address)) {
+        /* New pages cost mostly the kernel's time, during which there are no ticks. */
+        static unsigned faults;
+        if (++faults % FAULTS_PER_CHECK == 0)
+            check_memory();
+        if (control->out_of_memory && machine_stepping)
+            machine_stop(ABANDONED);
         return;
+    }
     for (unsigned i = 0; number == SIGILL && i < spin_count; i++) {
         if (spins[i] == address) {
             divert_to_spin(registers);

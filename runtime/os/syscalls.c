@@ -68,6 +68,9 @@ static long call(const struct request *request, unsigned variant)
     (void)variant;
     const struct syscall *called = by_number[request->a];
     const long *args = (const long *)request->b;
+    /* A tick stops only the program's own code, which may be a small part of a loop of calls. */
+    if (control->stop && control->mode != MODE_FUZZ)
+        machine_stop(ABANDONED);
     if (called->descriptor && !open_of(current, args[0]))
         return -EBADF;
     if (request->c > FOREVER && !is_ready(current, request))

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { FINISHING_STEPS = 20000, SHRINK_SECONDS = 2 };
+enum { FINISHING_STEPS = 20000, SHRINK_SECONDS = 2, LONG_RUN = 20000 };
 
 static struct offer offers[MAX_THREADS];
 
@@ -84,8 +84,15 @@ void replay_main(void)
         machine_watches = true;
         if (follow_driver() == FAILED && heap_find(heap_culprit, &block))
             trace_culprit_block = block.start;
+        bool is_long = events_run > LONG_RUN;
         state_restore(start);
         tracing = true;
+        if (is_long) {
+            trace_only_count();
+            follow_driver();
+            state_restore(start);
+            trace_only_the_end();
+        }
     }
     if (follow_driver() != FAILED)
         failure.kind = FAILURE_NONE;

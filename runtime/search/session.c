@@ -35,9 +35,14 @@ static void settle(enum status status)
 
 static void step(unsigned thread, uint32_t variant)
 {
+    struct mark before = state_position();
+    enum status status = machine_step((struct move){thread, variant}, GRAIN_SYNC);
+    if (status == ABANDONED && control->stop) {
+        state_restore(before); /* a limit has cut it short */
+        return;
+    }
     last_thread = thread;
     session->state.steps++;
-    enum status status = machine_step((struct move){thread, variant}, GRAIN_SYNC);
     if (status != RUNNING)
         current->sp = NULL; /* it is not paused anywhere */
     settle(status);
@@ -225,7 +230,7 @@ void session_main(void)
             sys(SYS_futex, &session->answered, FUTEX_WAKE, INT32_MAX);
         } else if (session->running) {
             step(pick_by_priority(), 0);
-            session->running = session->state.status == RUNNING;
+            session->running = session->state.status == RUNNING && !control->out_of_memory;
         } else {
             sys(SYS_futex, &session->asked, FUTEX_WAIT, answered);
         }

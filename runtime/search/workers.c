@@ -2,6 +2,7 @@
 #include "search/search.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <sys/wait.h>
 
 unsigned worker_number;
@@ -23,8 +24,11 @@ unsigned workers_start(unsigned count)
 void workers_check(void)
 {
     int status = 0;
-    if (sys(SYS_wait4, -1, &status, WNOHANG) > 0 && status)
-        host_abort("a worker process was killed, perhaps for want of memory");
+    if (sys(SYS_wait4, -1, &status, WNOHANG) <= 0 || !status)
+        return;
+    if (status != SIGKILL)
+        host_abort("a worker process ended with status %d", status);
+    control->stop = control->out_of_memory = true; /* as the kernel does for want of memory */
 }
 
 void workers_finish(void)

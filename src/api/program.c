@@ -53,14 +53,8 @@ struct canreach_results *canreach_replay(struct canreach *context, const char *p
     struct program_evidence *evidence = program_evidence_of(results, result);
     evidence->witness = arena_strdup(results->arena, path);
     evidence->executions = 1;
-    if (target && !program_replay(target, &witness, &context->budget, results, result)) {
-        result_set_verdict(result, VERDICT_UNKNOWN);
-        result->headline = "The failure did not happen again.";
-        vec_push(results->arena, &result->unknowns,
-                 budget_spent(&context->budget)
-                     ? budget_reason(&context->budget)
-                     : "the program's libraries, files or environment may have changed");
-    }
+    if (target)
+        program_replay(target, &witness, &context->budget, results, result);
     return api_end_with(context, diags, results);
 }
 

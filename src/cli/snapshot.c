@@ -211,9 +211,11 @@ static bool check_usage(const struct cli *cli, const struct verb *verb)
 static int run_verb(struct cli *cli, const struct verb *verb)
 {
     double seconds = 0;
-    if (!check_usage(cli, verb) || !cli_seconds(cli, "timeout", &seconds))
+    size_t bytes = 0;
+    if (!check_usage(cli, verb) || !cli_seconds(cli, "timeout", &seconds) ||
+        !cli_size(cli, "memory", &bytes))
         return EXIT_BAD_INPUT;
-    canreach_set_limits(cli->context, seconds, 0);
+    canreach_set_limits(cli->context, seconds, bytes);
     struct canreach_session *session = NULL;
     if (cli_flag(cli, "from"))
         session = canreach_session_load(cli->context, NULL, cli_value(cli, "from"));

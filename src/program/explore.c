@@ -7,7 +7,6 @@
 
 #include <glib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { DEFAULT_EXECUTIONS = 20000 };
 
@@ -116,8 +115,8 @@ static void conclude_without_failure(const struct verdict_work *work, struct bud
     struct result *result = work->result;
     const char *name = work->target->argv[0];
     bool provable = control->instrumented && !work->options->sample;
-    const char *stop =
-        control->out_of_memory ? "the memory limit was reached" : budget_reason(budget);
+    const char *stop = launch_limit_reached(control, budget);
+    stop = stop ? stop : "the search was stopped";
     bool exhausted = control->exhausted && control->done;
     list_gaps(work, &result->unknowns);
     list_limits(work);
@@ -178,16 +177,17 @@ static void conclude(const struct verdict_work *work, struct budget *budget,
     result_set_verdict(work->result, VERDICT_UNKNOWN);
     work->result->headline =
         arena_printf(work->arena, "%s failed once, but not again.", work->target->argv[0]);
-    ADD(work, &work->result->unknowns,
-        "thread %u %.255s, but not when replayed; the program may read uninitialised memory",
-        control->failure.thread, control->failure.message);
+    ADD(work, &work->result->unknowns, "thread %u %.255s, but %s%s", control->failure.thread,
+        control->failure.message,
+        budget_spent(budget) ? budget_reason(budget) : "not when replayed",
+        budget_spent(budget) ? " before a replay could confirm that"
+                             : "; the program may read uninitialised memory");
+    program_save_witness(work->target, &witness, work->options->witness, results, work->result);
 }
 
 static void configure(struct control *control, const struct canreach_explore_options *options,
                       const struct budget *budget)
 {
-    size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    control->max_bytes = budget->bytes ? budget->bytes : installed / 2;
     control->jobs = budget->jobs;
     control->seed = mix64(budget->seed) + options->shard;
     control->unreduced = options->unreduced;
@@ -208,6 +208,7 @@ bool program_explore(const struct target *target, const struct canreach_explore_
         witness_launch(target, &how, options->sample ? MODE_SAMPLE : MODE_EXPLORE);
     if (!launch)
         return false;
+    launch_limit_memory(launch, budget->bytes);
     configure(launch->control, options, budget);
     bool ran = launch_start(launch) && launch_finish(launch, budget, show_progress);
     if (ran) {

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 enum { CONTROL_DESCRIPTOR = 9, STACK_BYTES = 8 << 20 };
-static const double poll_seconds = 0.05, grace_seconds = 1;
+static const double poll_seconds = 0.05, grace_seconds = 0.5;
 
 struct launch *launch_in_file(const struct target *target, int file, enum mode mode,
                               const struct settings *settings)
@@ -48,6 +48,19 @@ struct launch *launch_new(const struct target *target, enum mode mode,
                           const struct settings *settings)
 {
     return launch_in_file(target, memfd_create("control", MFD_CLOEXEC), mode, settings);
+}
+
+void launch_limit_memory(struct launch *launch, size_t bytes)
+{
+    size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    launch->control->max_bytes = bytes ? bytes : installed / 2;
+}
+
+const char *launch_limit_reached(const struct control *control, struct budget *budget)
+{
+    return control->out_of_memory ? "the memory limit was reached"
+           : budget_spent(budget) ? budget_reason(budget)
+                                  : NULL;
 }
 
 static string_vec variables_for(const struct target *target)
@@ -145,7 +158,8 @@ bool launch_wait(struct launch *launch, double seconds)
     if (!launch->pid)
         return true;
     struct pollfd process = {(int)syscall(SYS_pidfd_open, launch->pid, 0), POLLIN};
-    poll(&process, 1, (int)(seconds * 1000));
+    if (poll(&process, 1, (int)(seconds * 1000)) > 0)
+        kill(-launch->pid, SIGKILL); /* whatever it has left behind */
     close(process.fd);
     if (waitpid(launch->pid, &launch->wait_status, WNOHANG) != 0)
         launch->pid = 0;
@@ -156,6 +170,7 @@ static void kill_launch(struct launch *launch)
 {
     if (!launch->pid)
         return;
+    kill(-launch->pid, SIGKILL);
     kill(launch->pid, SIGKILL);
     while (waitpid(launch->pid, &launch->wait_status, 0) < 0 && errno == EINTR)
         continue;
@@ -185,7 +200,8 @@ bool launch_finish(struct launch *launch, struct budget *budget,
     while (!launch_wait(launch, poll_seconds)) {
         if (poll_launch)
             poll_launch(launch, budget);
-        if (!budget_spent(budget))
+        if (!launch->control->out_of_memory &&
+            (!budget_spent(budget) || (launch->overtime -= poll_seconds) > 0))
             continue;
         launch->control->stop = true;
         if (!launch_wait(launch, grace_seconds)) {

@@ -33,6 +33,7 @@ struct launch {
     int control_file, error_file;
     int pid; /* 0 unless it is running */
     int wait_status;
+    double overtime; /* for how long launch_finish lets it outlast the budget */
 };
 
 /* Fill in the rest of the control block before starting it. Returns NULL after reporting an
@@ -42,6 +43,10 @@ struct launch *launch_new(const struct target *target, enum mode mode,
 /* The same with the control block in an open file, which it takes over. */
 struct launch *launch_in_file(const struct target *target, int file, enum mode mode,
                               const struct settings *settings);
+/* Has the runtime stop at this much memory, or for 0 at half of the machine's. */
+void launch_limit_memory(struct launch *launch, size_t bytes);
+/* Says which limit has stopped it, as a clause, or returns NULL. */
+const char *launch_limit_reached(const struct control *control, struct budget *budget);
 /* Returns false after reporting an error. */
 bool launch_start(struct launch *launch);
 /* Starts it under gdb, on the caller's terminal. `commands` ends with NULL. */

@@ -15,3 +15,8 @@ answers memory ../threads free_while_used
 json_is '.results[0].story[-3:] | map([.role, .function])' \
     '[["failing","use"],["related","free_while_used"],["related","release"]]'
 json_is '.results[0].story[-1].action | test("^freed block 1 .threads.c:[0-9]+.$")' true
+
+# Of a long run, the end is told.
+answers memory ../threads long_story
+json_is '.results[0] | [.omitted_steps > 30000, (.story | length), .story[0].function, .story[-2].role]' \
+    '[true,1003,"add_locked","related"]'

@@ -5,7 +5,7 @@ void __ubsan_get_current_report_data(const char **kind, const char **message, co
 void canreach_rt_undefined(const char *message);
 void __ubsan_on_report(void);
 
-/* What the link names, to pull this file in. */
+/* Tells the driver what is checked. */
 __attribute__((visibility("default"))) const char canreach_reports_undefined = 1;
 
 __attribute__((visibility("default"))) void __ubsan_on_report(void)

@@ -1,8 +1,9 @@
 #include "program/fuzz/files.h"
 
+#include "program/output.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -80,19 +81,6 @@ bool folder_make(struct diags *diags, const char *path)
 
 bool file_write(struct diags *diags, const char *path, GBytes *bytes)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *hidden = g_build_filename(folder, ".canreach-XXXXXX", NULL);
-    int file = g_mkstemp_full(hidden, O_WRONLY | O_CLOEXEC, 0666);
-    if (file < 0)
-        return cannot(diags, "write", path);
-    size_t size;
-    const void *data = g_bytes_get_data(bytes, &size);
-    errno = ENOSPC; /* the cause of a short write */
-    bool written = !size || write(file, data, size) == (ssize_t)size;
-    if (close(file) == 0 && written && rename(hidden, path) == 0)
-        return true;
-    int cause = errno;
-    unlink(hidden);
-    errno = cause;
-    return cannot(diags, "write", path);
+    return output_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0666) ||
+           cannot(diags, "write", path);
 }

@@ -14,7 +14,7 @@ bool files_list(struct diags *diags, const char *path, GPtrArray *paths);
 GBytes *file_read_start(struct diags *diags, const char *path, size_t limit);
 /* Makes the folder and its parents, and checks that it can be written. */
 bool folder_make(struct diags *diags, const char *path);
-/* Writes a hidden file and renames it, so that no reader sees a part, even after a kill. */
+/* Writes it whole or not at all. */
 bool file_write(struct diags *diags, const char *path, GBytes *bytes);
 
 #endif

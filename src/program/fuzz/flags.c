@@ -53,6 +53,6 @@ void fuzz_add_flags(struct arena *arena, string_vec *command, const char *folder
     add_to_link(arena, command, "--export-dynamic-symbol=canreach_reports_undefined");
     add_to_link(arena, command, "--export-dynamic-symbol=__sanitizer_cov_trace_*");
     if (undefined)
-        add_to_link(arena, command, "--undefined=canreach_reports_undefined");
+        add_to_link(arena, command, arena_printf(arena, "%s/" UNDEFINED_OBJECT, folder));
     add_to_link(arena, command, arena_printf(arena, "%s/" HARNESS_LIBRARY, folder));
 }

@@ -72,7 +72,7 @@ static bool read_inputs(struct campaign *campaign)
         if (options->minimize && is_same_file(*path, options->minimize))
             return diag_error(diags, NO_SPAN, "%s is a corpus; minimise into another folder",
                               *path);
-        if (!pool_read(campaign->pool, diags, *path))
+        if (!pool_read(campaign->pool, diags, campaign->budget, *path))
             return false;
     }
     return true;
@@ -144,7 +144,7 @@ static void supervise(struct campaign *campaign, const worker_vec *workers, stru
                         now.seconds, (double)now.executions / now.seconds, now.edges,
                         now.seconds - last_edge, now.corpus, results->list.count);
         if (shared && now.seconds >= next_look) {
-            pool_read(campaign->pool, NULL, shared);
+            pool_read(campaign->pool, NULL, campaign->budget, shared);
             /* A large or distant folder is looked at less often. */
             next_look = now.seconds + MAX(1, 200 * (campaign_seconds(campaign) - now.seconds));
         }
@@ -178,6 +178,7 @@ static bool run_campaign(struct campaign *campaign, struct results *results)
 {
     struct fuzz_summary *summary = ARENA_NEW(results->arena, struct fuzz_summary);
     worker_vec workers = {0};
+    campaign->stopping = budget_spent(campaign->budget); /* the corpus may not all have been read */
     bool ok = start_workers(campaign, &workers);
     if (ok)
         supervise(campaign, &workers, results, summary);
@@ -190,10 +191,14 @@ static bool run_campaign(struct campaign *campaign, struct results *results)
         findings_settle(campaign, results, true);
         summary_conclude(summary, &workers, results);
     }
-    VEC_EACH (worker, &workers)
+    /* Counting lines runs the corpus again, with no limit on the time. */
+    bool countable = false;
+    VEC_EACH (worker, &workers) {
+        countable |= (*worker)->exchange->counts.ran_corpus || !budget_spent(campaign->budget);
         worker_free(*worker);
+    }
     campaign->stopping = false;
-    if (ok && campaign->options->lcov)
+    if (ok && countable && campaign->options->lcov)
         lines_write(campaign, campaign->options->lcov, summary);
     return ok;
 }

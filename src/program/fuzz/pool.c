@@ -3,6 +3,8 @@
 #include "fuzz/exchange.h"
 #include "program/fuzz/files.h"
 
+#include <errno.h>
+
 struct member {
     GBytes *input;
     int worker;
@@ -63,20 +65,21 @@ static int by_size(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-bool pool_read(struct pool *pool, struct diags *diags, const char *path)
+bool pool_read(struct pool *pool, struct diags *diags, struct budget *budget, const char *path)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     if (!files_list(diags, path, paths) && diags)
         return false;
-    for (guint i = 0; i < paths->len; i++) {
+    for (guint i = 0; i < paths->len && !budget_spent(budget); i++) {
         if (!is_new_path(pool, paths->pdata[i]))
             continue;
-        GBytes *input = file_read_start(diags, paths->pdata[i], FUZZ_MAX_INPUT + 1);
+        GBytes *input = file_read_start(NULL, paths->pdata[i], FUZZ_MAX_INPUT + 1);
         if (input)
             g_ptr_array_add(inputs, input);
-        else if (diags)
-            return false;
+        else if (diags && errno != ENOENT) /* libFuzzer removes the files that it has shortened */
+            return diag_error(diags, NO_SPAN, "cannot read %s: %s", (char *)paths->pdata[i],
+                              g_strerror(errno));
     }
     g_ptr_array_sort(inputs, by_size);
     for (guint i = 0; i < inputs->len; i++)

@@ -6,6 +6,7 @@
 #ifndef PROGRAM_FUZZ_POOL_H
 #define PROGRAM_FUZZ_POOL_H
 
+#include "base/budget.h"
 #include "base/diag.h"
 
 #include <glib.h>
@@ -18,9 +19,9 @@ struct pool;
 struct pool *pool_new(const char *folder);
 void pool_free(struct pool *pool);
 
-/* Adds the files at `path` that have not been read yet, shortest first. With no `diags`, skips
- * those that cannot be read. */
-bool pool_read(struct pool *pool, struct diags *diags, const char *path);
+/* Adds the files at `path` that have not been read yet, shortest first, until the budget is
+ * spent. With no `diags`, skips those that cannot be read. */
+bool pool_read(struct pool *pool, struct diags *diags, struct budget *budget, const char *path);
 /* Adds an input that a worker found, or else one that it found useful, and saves it unless the
  * folder has it. Returns false, with errno set, if it could not be saved. */
 bool pool_add(struct pool *pool, GBytes *input, int worker);

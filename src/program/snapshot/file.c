@@ -1,7 +1,9 @@
 #include "program/snapshot/file.h"
 
+#include "program/output.h"
 #include "program/story.h"
 
+#include <errno.h>
 #include <glib.h>
 #include <stdio.h>
 #include <string.h>
@@ -309,9 +311,6 @@ bool snapshot_write(struct diags *diags, const struct snapshot *snapshot, const 
     XXH128_canonical_t checksum = checksum_of(bytes, size);
     memcpy(bytes + size, &checksum, CHECKSUM_SIZE);
     /* Only for its owner, since memory holds the environment. */
-    g_autoptr(GError) error = NULL;
-    return g_file_set_contents_full(
-               path, bytes, (gssize)(size + CHECKSUM_SIZE),
-               G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, &error) ||
-           diag_error(diags, NO_SPAN, "%s", error->message);
+    return output_write(path, bytes, size + CHECKSUM_SIZE, 0600) ||
+           diag_error(diags, NO_SPAN, "cannot write %s: %s", path, g_strerror(errno));
 }

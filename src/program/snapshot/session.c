@@ -64,29 +64,43 @@ static const char *file_in(const struct session_handle *session, const char *nam
     return arena_printf(session->diags->arena, "%s/%s", session->folder, name);
 }
 
+static void remove_folder(const struct session_handle *session)
+{
+    unlink(file_in(session, "control"));
+    unlink(file_in(session, "run"));
+    rmdir(session->folder);
+}
+
 static bool has_ended(struct session_handle *session)
 {
     return session->launch ? launch_wait(session->launch, 0) : !is_alive(session->folder);
 }
 
+/* Once the budget is spent, the runtime is told to undo the step that it is in. */
 static bool await_answer(struct session_handle *session)
 {
-    enum { POLL_NANOSECONDS = 20000000 };
+    enum { POLL_NANOSECONDS = 20000000, POLLS_OF_GRACE = 100 };
     struct session *shared = &session->control->session;
+    unsigned late = 0;
     for (uint32_t seen; (seen = shared->answered) != shared->asked;) {
         if (syscall(SYS_futex, &shared->answered, FUTEX_WAIT, seen,
                     &(struct timespec){0, POLL_NANOSECONDS}) == 0 ||
             errno == EAGAIN)
             continue;
-        if (budget_spent(session->budget))
+        if (budget_spent(session->budget) && ++late == POLLS_OF_GRACE)
             return diag_error(session->diags, NO_SPAN, "%s before the program came to a stop",
                               budget_reason(session->budget));
+        if (late)
+            session->control->stop = true;
         if (has_ended(session))
             return (!session->launch || launch_check(session->launch)) &&
                    diag_error(session->diags, NO_SPAN, "the session has ended: %.255s",
                               session->control->error[0] ? session->control->error
                                                          : "it was killed");
     }
+    if (session->control->out_of_memory || (late && shared->command != SESSION_FREEZE))
+        session->cut_short = launch_limit_reached(session->control, session->budget);
+    session->control->stop = session->control->out_of_memory = false;
     return true;
 }
 
@@ -137,6 +151,19 @@ static void end_turn(struct session_handle *session)
     session->turn = 0;
 }
 
+/* On a full disk, a write to a hole in the mapped file would be a crash. */
+static bool reserve_disk(int file, const struct witness *how)
+{
+    const off_t parts[][2] = {{0, offsetof(struct control, moves)},
+                              {offsetof(struct control, input), (off_t)how->input_size + 1},
+                              {offsetof(struct control, extension), MAX_SHOWN_BYTES},
+                              {sizeof(struct control) - PAGE_BYTES, PAGE_BYTES}};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if ((errno = posix_fallocate(file, parts[i][0], parts[i][1])))
+            return false;
+    return true;
+}
+
 static bool launch_session(struct session_handle *session, struct target *target,
                            const struct witness *how, enum session_command first)
 {
@@ -146,10 +173,14 @@ static bool launch_session(struct session_handle *session, struct target *target
         const char *path = file_in(session, "control");
         unlink(path);
         int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-        if (file < 0 || flock(file, LOCK_EX) != 0 ||
-            json_dump_file(session->run, file_in(session, "run"), 0) != 0)
-            return diag_error(session->diags, NO_SPAN, "cannot write in %s: %s", session->folder,
-                              g_strerror(errno));
+        if (file < 0 || flock(file, LOCK_EX) != 0 || !reserve_disk(file, how) ||
+            json_dump_file(session->run, file_in(session, "run"), 0) != 0) {
+            diag_error(session->diags, NO_SPAN, "cannot write in %s: %s", session->folder,
+                       g_strerror(errno));
+            close(file);
+            remove_folder(session);
+            return false;
+        }
         session->launch = launch_in_file(target, file, MODE_SESSION, &how->settings);
     } else {
         session->launch = launch_new(target, MODE_SESSION, &how->settings);
@@ -157,6 +188,7 @@ static bool launch_session(struct session_handle *session, struct target *target
     if (!session->launch)
         return false;
     session->control = session->launch->control;
+    launch_limit_memory(session->launch, session->budget->bytes);
     witness_load(how, session->control);
     session->control->session.detached = session->name != NULL;
     session->control->session.command = first;
@@ -173,8 +205,10 @@ bool session_start(struct session_handle *session, struct target *target, const 
         return diag_error(session->diags, NO_SPAN,
                           "session '%s' is in use; stop it, or name another with --session",
                           session->name);
-    if (launch_session(session, target, how, SESSION_LOOK) && session_ask(session, SESSION_LOOK))
+    if (launch_session(session, target, how, SESSION_LOOK) && session_ask(session, SESSION_LOOK)) {
+        session->never_began = session->cut_short;
         return true;
+    }
     if (session->launch)
         session_stop(session);
     return false;
@@ -243,15 +277,14 @@ static void end_process(struct session_handle *session)
 void session_stop(struct session_handle *session)
 {
     end_process(session);
-    if (!session->name)
-        return;
-    unlink(file_in(session, "control"));
-    unlink(file_in(session, "run"));
-    rmdir(session->folder);
+    if (session->name)
+        remove_folder(session);
 }
 
 void session_close(struct session_handle *session)
 {
+    if (session->never_began && session->control)
+        session_stop(session);
     disconnect(session);
     end_turn(session);
 }

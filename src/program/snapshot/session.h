@@ -6,6 +6,8 @@
 
 #include "program/snapshot/file.h"
 
+enum { MAX_SHOWN_BYTES = 1 << 20 };
+
 struct session_handle {
     struct diags *diags;
     struct budget *budget;
@@ -15,6 +17,8 @@ struct session_handle {
     struct packed_runtime runtime; /* of the process, once a save has needed it */
     struct control *control;
     struct launch *launch; /* if this driver started it */
+    const char *cut_short; /* the limit that has stopped a step, until a status tells of it */
+    bool never_began;      /* that was its start, so it ends with the handle */
     int turn;              /* the locked folder, or 0 */
 };
 

@@ -5,8 +5,6 @@
 #include <glib.h>
 #include <string.h>
 
-enum { MAX_SHOWN_BYTES = 1 << 20 };
-
 static struct result *add_state(struct results *results, const struct image_state *state,
                                 json_t *run, bool running)
 {
@@ -71,9 +69,15 @@ bool view_status(struct session_handle *session, struct results *results)
     if (!session_ask(session, SESSION_LOOK))
         return false;
     enum status status = session->control->session.state.status;
-    if (status == FAILED || status == ABANDONED)
-        return add_threads(session, symbols_of(session, results), results);
-    return add_session(session, results);
+    struct result *result = status == FAILED || (status == ABANDONED && !session->cut_short)
+                                ? add_threads(session, symbols_of(session, results), results)
+                                : add_session(session, results);
+    if (result && session->cut_short && status != FAILED && status != FINISHED) {
+        result_set_verdict(result, VERDICT_UNKNOWN);
+        vec_push(results->arena, &result->unknowns, session->cut_short);
+    }
+    session->cut_short = NULL;
+    return result;
 }
 
 /* Returns NULL after reporting an error. */

@@ -563,6 +563,18 @@ CASE(race_after_post, "data-race")
 {
     together(wait_and_read, read_post_write);
 }
+DO(
+    add_often, for (int i = 0; i < 20000; i++) {
+        add_locked();
+        free(malloc(8));
+    })
+CASE(long_story, "memory")
+{
+    block = malloc(4);
+    pthread_join(spawn(add_often), NULL);
+    free(block);
+    *block = 1;
+}
 CASE(race_found_late, "data-race")
 {
     together(tell_then_write, write_if_told);
