@@ -9,9 +9,10 @@
 
 #include <string.h>
 
-enum { FINISHING_STEPS = 20000, SHRINK_SECONDS = 2, LONG_RUN = 20000 };
+enum { FINISHING_STEPS = 20000, SHRINK_SECONDS = 2, SPARE_EVENTS = 200000, LONG_RUN = 20000 };
 
 static struct offer offers[MAX_THREADS];
+static uint64_t last_event = UINT64_MAX; /* past which a run is no simpler than the best so far */
 
 static enum status check_state(bool at_end)
 {
@@ -35,7 +36,8 @@ static enum status finish(void)
     for (unsigned steps = 0; status == RUNNING; steps++) {
         if ((status = check_state(true)) != RUNNING)
             break;
-        if (steps >= FINISHING_STEPS && !control->settings.max_events)
+        if ((steps >= FINISHING_STEPS && !control->settings.max_events) ||
+            events_run > last_event || control->stop)
             return OUT_OF_STEPS;
         unsigned count = model->thread_limit;
         for (unsigned i = 0;
@@ -127,6 +129,7 @@ static bool keep_if_better(enum status status)
     if (!same || (shrinking.cost && cost_of_path() >= shrinking.cost))
         return false;
     shrinking.cost = cost_of_path();
+    last_event = 4 * events_run + SPARE_EVENTS;
     control->failure_claimed = false;
     failure_publish();
     return true;

@@ -135,6 +135,8 @@ bool canreach_session_continue(struct canreach_session *session, bool wait)
         going =
             ask(session, budget_spent(&session->context->budget) ? SESSION_FREEZE : SESSION_LOOK);
     }
+    if (going && wait && budget_spent(&session->context->budget))
+        session->handle->cut_short = budget_reason(&session->context->budget);
     return going;
 }
 

@@ -67,7 +67,7 @@ expect 0 snapshot step 0
 hash=$(canreach snapshot hash)
 expect 3 snapshot step --timeout 0.05 1
 stdout_has 'frozen after 1 step'
-expect 0 snapshot continue --wait --timeout 0.05
+expect 3 snapshot continue --wait --timeout 0.05
 [ "$(canreach snapshot hash)" = "$hash" ] || fail "half a step was kept"
 expect 0 snapshot stop
 none_left

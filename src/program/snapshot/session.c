@@ -98,7 +98,7 @@ static bool await_answer(struct session_handle *session)
                               session->control->error[0] ? session->control->error
                                                          : "it was killed");
     }
-    if (session->control->out_of_memory || (late && shared->command != SESSION_FREEZE))
+    if (session->control->out_of_memory || late)
         session->cut_short = launch_limit_reached(session->control, session->budget);
     session->control->stop = session->control->out_of_memory = false;
     return true;
