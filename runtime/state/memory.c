@@ -22,7 +22,10 @@ enum {
 
 struct hot_page {
     uintptr_t address;
-    uint32_t changed_at, stack;
+    uint32_t changed_at;
+    uint16_t stack;
+    bool blank; /* its twin was all zero in this version of the twins */
+    uint64_t examined_in;
 };
 
 enum scan { SCAN_COMMIT, SCAN_DISCARD, SCAN_LIST };
@@ -34,7 +37,8 @@ static bool tracking;
 static int readable = PROT_READ;
 static struct hot_page *hot;
 static size_t hot_count;
-static uint32_t scans;
+static uint32_t scans, steady_restores;
+static uint64_t twins_version = 1;
 static struct word *undo_log, *listed;
 static size_t logged, listed_count;
 
@@ -80,7 +84,7 @@ static void heat(struct range range)
         if (was_hot[(page - range.start) / PAGE_BYTES])
             continue;
         memcpy((void *)(page ^ TWIN_BIT), (void *)page, PAGE_BYTES);
-        hot[hot_count++] = (struct hot_page){page, scans, stack_at(page)};
+        hot[hot_count++] = (struct hot_page){page, scans, (uint16_t)stack_at(page)};
     }
 }
 
@@ -186,21 +190,62 @@ __attribute__((target_clones("avx2", "default"))) static void scan_pages(enum sc
     memory_hash = hash;
 }
 
-/* With masked stores there is no branch to mispredict. */
-__attribute__((target("avx512f"))) static void discard_wide(void)
+#define WIDE __attribute__((target("avx512f")))
+#define ANY_BIT(x) (_mm512_test_epi64_mask(x, x) != 0)
+
+/* These return whether the page had changed. This one needs no twin, which halves what the cache
+ * must hold. */
+WIDE static bool wipe_wide(__m512i *now)
 {
+    __m512i changes = _mm512_setzero_si512();
+#pragma GCC unroll 8
+    for (size_t i = 0; i < PAGE_BYTES / sizeof *now; i++) {
+        changes |= now[i];
+        now[i] = _mm512_setzero_si512();
+    }
+    return ANY_BIT(changes);
+}
+
+/* Finding the blocks first leaves few branches to mispredict. */
+WIDE static bool revert_wide(uintptr_t start, uintptr_t end)
+{
+    __m512i *now = (__m512i *)start;
+    const __m512i *twin = (const __m512i *)(start ^ TWIN_BIT);
+    enum { PARTS = BLOCK_BYTES / sizeof *now };
+    unsigned changed = 0;
+    for (size_t block = 0, i = 0; start + block * BLOCK_BYTES < end; block++, i += PARTS) {
+        __m512i changes = (now[i] ^ twin[i]) | (now[i + 1] ^ twin[i + 1]) |
+                          (now[i + 2] ^ twin[i + 2]) | (now[i + 3] ^ twin[i + 3]);
+        changed |= (unsigned)ANY_BIT(changes) << block;
+    }
+    for (unsigned left = changed; left; left &= left - 1) {
+        size_t i = (size_t)__builtin_ctz(left) * PARTS;
+        __builtin_memcpy(now + i, twin + i, BLOCK_BYTES);
+    }
+    return changed;
+}
+
+WIDE static void discard_wide(void)
+{
+    /* Looking at a twin pays only where one state is restored again and again. */
+    enum { STEADY = 8 };
+    steady_restores += steady_restores < STEADY;
     for (struct hot_page *page = hot, *end = hot + hot_count; page < end; page++) {
-        __m512i changes = _mm512_setzero_si512();
-        uintptr_t at = first_to_scan(page);
-#pragma GCC unroll 4
-        for (; at < page->address + PAGE_BYTES; at += sizeof changes) {
-            __m512i now = *(__m512i *)at, twin = *(__m512i *)(at ^ TWIN_BIT);
-            changes |= now ^ twin;
-            _mm512_mask_store_epi64((void *)at, _mm512_cmpneq_epi64_mask(now, twin), twin);
+        if (steady_restores == STEADY && page->examined_in != twins_version) {
+            page->examined_in = twins_version;
+            page->blank = memory_is_zero((void *)(page->address ^ TWIN_BIT), PAGE_BYTES);
         }
-        if (_mm512_test_epi64_mask(changes, changes))
+        if (page->blank && page->examined_in == twins_version
+                ? wipe_wide((__m512i *)page->address)
+                : revert_wide(first_to_scan(page), page->address + PAGE_BYTES))
             page->changed_at = scans;
     }
+}
+
+static void note_changed_twins(void)
+{
+    twins_version++;
+    steady_restores = 0;
 }
 
 /* Call only while every page equals its twin. */
@@ -233,6 +278,7 @@ void memory_commit(void)
         regions_protect(readable);
     tracking = true;
     scan_pages(SCAN_COMMIT);
+    note_changed_twins();
     stacks_settle();
     cool_idle_pages();
 }
@@ -262,6 +308,8 @@ void memory_rewind(struct memory_mark mark)
         *(volatile uint64_t *)(old.address ^ TWIN_BIT) = old.value;
     }
     atomic_signal_fence(memory_order_seq_cst);
+    if (logged != mark.logged)
+        note_changed_twins();
     logged = mark.logged;
     memory_hash = mark.hash;
 }
