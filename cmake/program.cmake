@@ -44,7 +44,7 @@ add_dependencies(canreach canreach-rt)
 # What a later release's runtime might be like, for the test of upgrading.
 if(CANREACH_TESTS)
   add_library(canreach-rt-later SHARED tests/program/data/later_runtime.c)
-  target_include_directories(canreach-rt-later PRIVATE runtime)
+  target_include_directories(canreach-rt-later PRIVATE runtime include)
   target_link_libraries(canreach-rt-later PRIVATE canreach-rt-code -Wl,--wrap=guest_writes)
   set_target_properties(canreach-rt-later PROPERTIES OUTPUT_NAME canreach-rt
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/later)

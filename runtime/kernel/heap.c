@@ -232,12 +232,10 @@ bool heap_holds(uintptr_t address, size_t size)
 
 void heap_protect(uintptr_t address, size_t size, long protection)
 {
-    int8_t entry = protection & PROT_WRITE ? HEAP_GRANULE
-                   : protection            ? MAP_READ_ONLY
-                                           : MAP_FORBIDDEN;
+    int entry = protection & PROT_WRITE ? HEAP_GRANULE : protection ? MAP_READ_ONLY : MAP_FORBIDDEN;
     uintptr_t end = address + ROUND_UP(LESSER(size, ARENA_BYTES), PAGE_BYTES);
     for (int8_t *at = heap_map(address); at < heap_map(end) && is_whole_granule(*at); at++)
-        *at = entry;
+        *at = (int8_t)entry;
 }
 
 void heap_check(uintptr_t address, size_t size, bool writes)
