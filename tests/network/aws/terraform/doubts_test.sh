@@ -42,6 +42,19 @@ web=(--from internet --to 'aws_instance.web[0]')
 expect 0 path "$data/change/plan.json" "${web[@]}" --port 443
 expect 3 path "$data/change/plan.json" "${web[@]}" --port 22
 
+# The holes of two plans need not stand for the same.
+cp examples/terraform/plan.json "$scratch/later.json"
+expect 0 diff --before examples/terraform/plan.json --after "$scratch/later.json"
+sed -i 's/"timestamp":"/&-/' "$scratch/later.json"
+expect 3 diff --before examples/terraform/plan.json --after "$scratch/later.json"
+
+# A rule that is changed in place has two sides.
+jq '(.resource_changes[] | select(.index == "443").change) |=
+    (.actions = ["update"] | .after.from_port = 444 | .after.to_port = 444)' \
+    "$data/change/plan.json" >"$scratch/update.json"
+expect 1 diff "$scratch/update.json" "$data/change/main.tf" --fail-on opened
+stdout_has "dst_port 444"
+
 # The apply that deletes a rule's resource leaves the rule in the state of its group.
 jq '.prior_state | del(.values.root_module.resources[] | select(.index == "22"))' \
     "$data/change/plan.json" >"$scratch/state.json"

@@ -110,7 +110,8 @@ static void variables_take_their_types(void **state)
     const struct hcl_expr *type =
         expression(diags, "map(object({p = string, z = set(string), o = optional(number, 5), n = "
                           "optional(list(any)), t = tuple([bool])}))");
-    hcl_ref value = evaluate(diags, "{k = {p = 80, z = [\"b\", \"a\"], t = [\"true\"], more = 1}}");
+    hcl_ref value =
+        evaluate(diags, "{k = {p = 80, o = null, z = [\"b\", \"a\"], t = [\"true\"], more = 1}}");
     assert_value(diags, hcl_convert(new_scope(diags->arena), value, type),
                  "{k = {p = \"80\", z = [\"a\", \"b\"], o = 5, n = null, t = [true]}}");
 }

@@ -10,28 +10,43 @@ static void put_ipv6(struct tf_draft *draft, const char *addresses, const char *
         tf_put_choice(draft, count, AWS_ASSIGNS_IPV6, "0", "false", "true");
 }
 
-/* An instance that loses its Elastic IP gets another address if it was launched with one. The state
- * cannot tell, since it reads the flag back from the Elastic IP. */
-static void put_launch_flag(struct tf_draft *instance)
+static const char launch_flag[] = "associate_public_ip_address";
+
+/* Adds the flag as it is written, for where the state does not have it so. */
+static void put_launch_flag(struct tf_draft *draft)
 {
-    static const char flag[] = "associate_public_ip_address";
-    const struct tf_block *block = instance->instance->block;
-    const struct node *configured = node_get(node_get(block->configured, "expressions"), flag);
-    if (!configured)
-        return;
+    const struct tf_block *block = draft->instance->block;
+    const struct node *configured =
+        node_get(node_get(block->configured, "expressions"), launch_flag);
     hcl_ref value = node_get(configured, "constant_value")
-                        ? hcl_from_json(instance->arena, node_get(configured, "constant_value"))
-                        : tf_written(instance->instance, flag);
-    if (!value)
-        value = hcl_unknown(instance->arena, block->module->root->advice);
-    if (value->kind != HCL_NULL)
-        tf_put_value(instance, AWS_PUBLIC, "", value, flag);
+                        ? hcl_from_json(draft->arena, node_get(configured, "constant_value"))
+                        : tf_written(draft->instance, launch_flag);
+    if (!value && configured)
+        value = hcl_unknown(draft->arena, block->module->root->advice);
+    if (value && value->kind != HCL_NULL)
+        tf_put_value(draft, AWS_PUBLIC, "", value, launch_flag);
 }
 
+/* A flag that is left out follows the subnet, but is read back as false. */
+static void put_launch_configuration(struct tf_draft *template)
+{
+    const struct tf_block *block = template->instance->block;
+    if (template->instance->is_new || !tf_says(template, launch_flag, "false"))
+        tf_put_path(template, launch_flag, AWS_PUBLIC);
+    else if (block->configured || block->declared)
+        put_launch_flag(template);
+    else
+        tf_put_doubt(template, AWS_PUBLIC,
+                     "may leave public addresses to its subnets, which a state does not show; give "
+                     "the folder of its .tf files too");
+}
+
+/* An instance that loses its Elastic IP gets another address if it was launched with one. The state
+ * cannot tell, since it reads the flag back from the Elastic IP. */
 static void put_public_address(struct tf_draft *instance)
 {
     if (tf_is_open(instance->instance, "public_ip"))
-        tf_put_path(instance, "associate_public_ip_address", AWS_PUBLIC);
+        tf_put_path(instance, launch_flag, AWS_PUBLIC);
     else if (!tf_has(instance, "public_ip"))
         aws_put_truth(&instance->draft, AWS_PUBLIC, false);
     else if (!tf_put(instance, FIELDS({"public_ip", AWS_PUBLIC_ADDRESS, .mirrors = true})))
@@ -298,9 +313,8 @@ const struct tf_type tf_host_types[] = {
      FIELDS({"vpc_security_group_ids", AWS_IN_GROUP},
             {"security_group_names", AWS_IN_GROUP, GROUP}),
      tf_put_launch_template, .named_by = "name"},
-    {"aws_launch_configuration", AWS_TEMPLATE,
-     FIELDS({"security_groups", AWS_IN_GROUP, GROUP}, {"associate_public_ip_address", AWS_PUBLIC}),
-     .named_by = "name", .id_is_name = true},
+    {"aws_launch_configuration", AWS_TEMPLATE, FIELDS({"security_groups", AWS_IN_GROUP, GROUP}),
+     put_launch_configuration, .named_by = "name", .id_is_name = true},
     {"aws_autoscaling_group", AWS_HOST,
      FIELDS({"=autoscaling", AWS_TYPE}, {"vpc_zone_identifier", AWS_IN_SUBNET},
             {"launch_configuration", AWS_FROM_TEMPLATE, "aws_launch_configuration"}),

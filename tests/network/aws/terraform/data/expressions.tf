@@ -5,6 +5,7 @@ locals {
     [-(7 % 4), -3],
     [1e3 + 0.5, 1000.5],
     [1 < 2 && !(2 <= 1) || false, true],
+    [[1 <= 1, 1 < 1, 1 >= 1, 1 > 1], [true, false, true, false]],
     ["2" + 1, 3],
     [null == "", false],
     [true ? false ? 1 : 2 : 3, 2],
