@@ -5,6 +5,7 @@
 . tests/support/test.sh
 
 root=$PWD
+export CANREACH_SESSIONS=$scratch/sessions
 mkdir "$scratch/bin" "$scratch/work"
 ln -s "$CANREACH" "$scratch/bin/canreach"
 cp -r examples "$scratch/work"

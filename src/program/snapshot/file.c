@@ -181,18 +181,31 @@ static bool read_link(struct diags *diags, const char *path, struct link *link)
     return read_header(diags, bytes + LEAD_SIZE, header_size, link);
 }
 
-/* XORs the link's pages into the image. */
-static bool apply(struct diags *diags, const struct link *link, struct image *image)
+static bool unpack(struct diags *diags, const struct link *link, struct image *image)
 {
     unsigned long long size = ZSTD_getFrameContentSize(link->packed, link->packed_size);
-    struct image own = {size % sizeof *own.pages ? NULL : g_try_malloc(size + 1),
-                        size / sizeof *own.pages};
-    g_autofree struct image_page *owned = own.pages;
-    if (!own.pages || ZSTD_decompress(own.pages, size, link->packed, link->packed_size) != size)
-        return refuse(diags, link->path, "is damaged: its pages cannot be unpacked");
-    g_autofree struct image_page *old = image->pages;
-    *image = combine(*image, own);
-    return true;
+    *image = (struct image){size % sizeof *image->pages ? NULL : g_try_malloc(size + 1),
+                            size / sizeof *image->pages};
+    return (image->pages &&
+            ZSTD_decompress(image->pages, size, link->packed, link->packed_size) == size) ||
+           refuse(diags, link->path, "is damaged: its pages cannot be unpacked");
+}
+
+/* XORs the pages of the links, `first` of them apart from the rest and then by halves, so that a
+ * long chain's pages are not copied again for each link. The caller frees the pages. */
+static bool unpack_all(struct diags *diags, const struct link *links, size_t count, size_t first,
+                       struct image *image)
+{
+    if (count == 1)
+        return unpack(diags, links, image);
+    struct image a = {0}, b = {0};
+    bool whole = unpack_all(diags, links, first, first / 2, &a) &&
+                 unpack_all(diags, links + first, count - first, (count - first) / 2, &b);
+    if (whole)
+        *image = combine(a, b);
+    g_free(a.pages);
+    g_free(b.pages);
+    return whole;
 }
 
 typedef VEC(struct link) link_vec;
@@ -220,12 +233,10 @@ static bool read_chain(struct diags *diags, const char *path, link_vec *chain)
 static struct snapshot *assemble(struct diags *diags, const link_vec *chain)
 {
     struct snapshot *snapshot = &chain->items->snapshot;
-    bool whole = true;
-    VEC_EACH (link, chain) {
-        whole = whole && apply(diags, link, &snapshot->image);
+    bool whole = unpack_all(diags, chain->items, chain->count, chain->count - 1, &snapshot->image);
+    VEC_EACH (link, chain)
         if (!snapshot->runtime.size)
             snapshot->runtime = link->runtime;
-    }
     arena_defer(diags->arena, g_free, snapshot->image.pages);
     return whole ? snapshot : NULL;
 }

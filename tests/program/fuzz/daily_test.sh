@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Corpora, dictionaries, line coverage, shards and bad usage; and the commands in docs/fuzzing.md.
+# Corpora, dictionaries, line coverage, shards and bad usage.
 source tests/program/fuzz/common.sh
 cp "$root"/examples/fuzz/* .
 
