@@ -93,6 +93,11 @@ class Limits(unittest.TestCase):
                      + chain(5000, lambda i: f"  P{i}: {{Type: String, Default: !Ref P{i + 1}}}")
                      + VPC % "!Ref P1", "more than 400 levels deep")
 
+    def test_many_mistakes(self) -> None:
+        self.refused("Resources:\n" + chain(20000, lambda i: (
+            f"  R{i}: {{Type: 'AWS::EC2::RouteTable', Properties: {{VpcId: !Ref Missing{i}}}}}")),
+            "unknown parameter or resource 'Missing1'")
+
     def test_loops(self) -> None:
         for body in "{}", "{'R${N1}${N2}${N3}${N4}': {Type: 'AWS::EC2::InternetGateway'}}":
             for i in range(1, 5):

@@ -44,11 +44,26 @@ struct datum condition_value(const struct scope *scope, const char *name, span a
     return datum_misspelt(stack->cfn, at, "condition", name, &names);
 }
 
+/* YAML 1.1 has more words for true and false than 1.2, and tools differ in which they read. */
+static const char *in_old_yaml(struct datum text)
+{
+    static const char *const words[] = {"no", "yes", "off", "on"};
+    for (size_t i = 0; text.is_bare && i < G_N_ELEMENTS(words); i++)
+        if (g_ascii_strcasecmp(text.text, words[i]) == 0)
+            return i % 2 ? "true" : "false";
+    return text.text;
+}
+
 static struct datum equals(const struct call *call)
 {
     struct datum a = call_argument(call, 0), b = call_argument(call, 1);
     if (a.kind == DATUM_FAULT || b.kind == DATUM_FAULT)
         return a.kind == DATUM_FAULT ? a : b;
+    if (a.kind == DATUM_TEXT && b.kind == DATUM_TEXT &&
+        g_str_equal(a.text, b.text) != g_str_equal(in_old_yaml(a), in_old_yaml(b)))
+        return datum_unknown("a yes, no, on or off without quotes may be read as true or false; "
+                             "quote it",
+                             call->at);
     const char *why = NULL;
     enum truth truth = datum_equal(call->cfn, a, b, &why);
     return truth == IS_UNDECIDED ? datum_unknown(why, call->at)

@@ -19,7 +19,9 @@ struct datum datum_fault(struct cfn *cfn, span at, const char *format, ...)
 struct datum datum_misspelt(struct cfn *cfn, span at, const char *what, const char *word,
                             const string_vec *candidates)
 {
-    const char *likely = closest_word(word, candidates->items, candidates->count);
+    const char *likely = charge(cfn, 4 * (size_t)candidates->count)
+                             ? closest_word(word, candidates->items, candidates->count)
+                             : NULL;
     return likely ? datum_fault(cfn, at, "unknown %s '%s'; did you mean '%s'?", what, word, likely)
                   : datum_fault(cfn, at, "unknown %s '%s'", what, word);
 }

@@ -59,6 +59,7 @@ struct datum {
      * items than those shown. */
     const char *why;
     span origin;         /* of a fault, where `at` may be a use of it */
+    bool is_bare;        /* text that was written without quotes */
     bool may_be_shorter; /* of a list with `why`: an item is there if the template selects it */
 };
 

@@ -253,7 +253,9 @@ static struct datum evaluate_scalar(const struct node *node)
         return datum_text("true", node->at);
     if (!node->quoted && g_ascii_strcasecmp(node->text, "false") == 0)
         return datum_text("false", node->at);
-    return datum_literal(node->text, node->at);
+    struct datum datum = datum_literal(node->text, node->at);
+    datum.is_bare = !node->quoted;
+    return datum;
 }
 
 static struct datum evaluate_call(struct call call)

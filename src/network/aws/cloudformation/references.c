@@ -16,15 +16,17 @@ static const char *why_open(const struct stack *stack)
 static struct datum undefined(struct stack *stack, const char *name, bool only_resources, span at)
 {
     struct cfn *cfn = stack->cfn;
+    if (why_open(stack))
+        return datum_unknown(arena_printf(cfn->arena, "%s is not declared in %s; %s", name,
+                                          stack->file->source->path, why_open(stack)),
+                             at);
+    if (!charge(cfn, 0))
+        return too_much_work(cfn, at);
     string_vec names = {0};
     if (!only_resources)
         parameter_names(stack, &names);
     VEC_EACH (declaration, &stack->declarations)
         vec_push(cfn->arena, &names, (*declaration)->logical_id);
-    if (why_open(stack))
-        return datum_unknown(arena_printf(cfn->arena, "%s is not declared in %s; %s", name,
-                                          stack->file->source->path, why_open(stack)),
-                             at);
     return datum_misspelt(cfn, at, only_resources ? "resource" : "parameter or resource", name,
                           &names);
 }
