@@ -212,6 +212,8 @@ bool read_yaml(struct builder *builder)
                                                 : report_syntax(&reader, &parser);
         more = event.type != YAML_STREAM_END_EVENT;
         yaml_event_delete(&event);
+        /* One list of plain values closes nothing for the builder to count. */
+        ok = ok && (reader.size % 4096 || !builder->budget || !budget_spent(builder->budget));
     }
     yaml_parser_delete(&parser);
     arena_free(reader.scratch);

@@ -99,6 +99,13 @@ class Stopping(unittest.TestCase):
             self.ends_unknown(start(*command, "/dev/zero", "--format", "json", "--memory", "48M"),
                               "memory limit")
 
+    def test_a_long_parse_stops_by_itself(self) -> None:
+        file = self.scratch / "long"
+        for command, text in (("show", "networks:\n" + "- a\n" * 3000000),
+                              ("prove", "MODULE main\n" + "INVAR !a\n" * 1000000)):
+            file.write_text(text)
+            self.ends_unknown(start(command, file, *MEMORY[0]), "not read to")
+
     def test_an_analysis_that_would_not_end(self) -> None:
         (design := self.scratch / "design").write_text(hard_design())
         (model := self.scratch / "model").write_text(

@@ -65,7 +65,8 @@ static const char *measure(const char *at, struct token *token)
     return NULL;
 }
 
-const struct token *smv_tokens(struct diags *diags, const struct source *source)
+const struct token *smv_tokens(struct diags *diags, const struct source *source,
+                               struct budget *budget)
 {
     VEC(struct token) tokens = {0};
     const char *at = source->text, *problem = NULL;
@@ -76,7 +77,8 @@ const struct token *smv_tokens(struct diags *diags, const struct source *source)
         if (!token.text)
             token.text = arena_strndup(diags->arena, at, token.length);
         at += token.length;
-        vec_push(NULL, &tokens, token);
+        if (vec_push(NULL, &tokens, token) % 4096 == 0 && budget_spent(budget))
+            problem = "";
     }
     /* An error at the end is shown just after the last token. */
     span end = tokens.count ? vec_last(&tokens).at + vec_last(&tokens).length : source->start;

@@ -13,8 +13,9 @@ struct token {
     const char *text; /* "" at the end */
 };
 
-/* Returns the tokens, the last of kind TOKEN_END, or NULL after reporting an error. They live in
- * the arena of `diags`. */
-const struct token *smv_tokens(struct diags *diags, const struct source *source);
+/* Returns the tokens, the last of kind TOKEN_END, or NULL after reporting an error or once the
+ * budget is spent. They live in the arena of `diags`. */
+const struct token *smv_tokens(struct diags *diags, const struct source *source,
+                               struct budget *budget);
 
 #endif

@@ -185,7 +185,7 @@ static bool parse_section(struct parser *p, struct module *module)
     span keyword_at = p->token++->at;
     while (!repeats || !smv_ends_section(p->token)) {
         struct item item = {section->kind, repeats ? p->token->at : keyword_at};
-        if (!parse_item(p, &item))
+        if (budget_spent(p->budget) || !parse_item(p, &item))
             return false;
         vec_push(p->diags->arena, &module->items, item);
         if (!repeats)
@@ -219,9 +219,9 @@ static bool parse_module(struct parser *p, GHashTable *modules)
     return true;
 }
 
-GHashTable *smv_parse(struct diags *diags, const struct source *source)
+GHashTable *smv_parse(struct diags *diags, const struct source *source, struct budget *budget)
 {
-    struct parser parser = {diags, smv_tokens(diags, source)};
+    struct parser parser = {diags, smv_tokens(diags, source, budget), .budget = budget};
     GHashTable *modules = table_by_name(diags->arena);
     do
         if (!parser.token || !parse_module(&parser, modules))

@@ -11,6 +11,7 @@ struct parser {
     /* Letters such as F and U are operators only in a specification of their logic. */
     enum { LOGIC_NONE, LOGIC_CTL, LOGIC_LTL } logic;
     unsigned depth;
+    struct budget *budget;
 };
 
 static inline bool sees(const struct parser *p, const char *text)

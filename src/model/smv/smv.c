@@ -277,8 +277,10 @@ static int by_place(const void *first, const void *second, void *unused)
 static bool build(struct smv *smv)
 {
     aig_lit start = AIG_TRUE;
-    if (!(smv->modules = smv_parse(smv->diags, smv->model->source)) || !smv_flatten(smv) ||
-        !add_assignments(smv) || !add_variables(smv) || !check_definitions(smv))
+    smv->modules = smv_parse(smv->diags, smv->model->source, smv->budget);
+    smv->model->unread = !smv->modules && !smv->diags->error_count;
+    if (!smv->modules || !smv_flatten(smv) || !add_assignments(smv) || !add_variables(smv) ||
+        !check_definitions(smv))
         return false;
     VEC_EACH (symbol, &smv->declared)
         if ((*symbol)->kind == SYMBOL_VARIABLE && !connect_variable(smv, *symbol, &start))

@@ -92,8 +92,8 @@ struct module {
     bool is_open; /* it is being instantiated */
 };
 
-/* Returns the modules by name, or NULL after reporting an error. They live in the arena of
- * `diags`. */
-GHashTable *smv_parse(struct diags *diags, const struct source *source);
+/* Returns the modules by name, or NULL after reporting an error, or once the budget is spent. They
+ * live in the arena of `diags`. */
+GHashTable *smv_parse(struct diags *diags, const struct source *source, struct budget *budget);
 
 #endif
