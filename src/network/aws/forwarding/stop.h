@@ -62,6 +62,7 @@
     X(TRANSIT_PIN, transit_pin, OF_THING)     \
     X(VPN_OUT, vpn_out, OF_THING)             \
     X(VPN_IN, vpn_in, OF_THING)               \
+    X(ADVERTISED, advertised, OF_THING)       \
     X(TUNNEL, tunnel, OF_THING)               \
     X(LISTEN, listen, OF_NIC)                 \
     X(SERVE, serve, OF_NIC)                   \

@@ -113,7 +113,7 @@ void routing_add_remote(struct routing *routing, struct route route, struct thin
                                          thing_name(thing)));
 }
 
-struct port inward_port(struct thing *thing)
+static struct port gateway_port(struct thing *thing)
 {
     struct thing *gateway = thing->kind == AWS_CONNECTION ? thing_get(thing, AWS_PARENT) : NULL;
     if (thing->kind == AWS_VPN_GATEWAY)
@@ -122,6 +122,49 @@ struct port inward_port(struct thing *thing)
         return thing_port(STOP_VPN_IN, gateway, thing);
     return thing_port(STOP_TRANSIT_IN, attachment_for(thing), NULL);
 }
+
+/* ADVERTISED: a Direct Connect gateway advertises only its allowed prefixes to the site, which may
+ * or may not have routes of its own to the rest. The detail is the next port. */
+
+struct port inward_port(struct thing *thing)
+{
+    link_vec connections = connections_of(thing);
+    struct thing *only = connections.count == 1 ? connections.items[0].thing : NULL;
+    if (!thing_says(only, AWS_TYPE, "direct-connect") || !thing_has(only, AWS_CIDR) ||
+        count_links(thing))
+        return gateway_port(thing);
+    return thing_port(STOP_ADVERTISED, only, boxed(thing->estate, gateway_port(thing)));
+}
+
+static void describe_advertised(const struct spot *spot, struct stage *stage)
+{
+    struct estate *estate = estate_at(spot);
+    const struct thing *connection = spot->port.object;
+    rule_vec rules = {0};
+    EACH_ITEM(each, connection, AWS_CIDR)
+    {
+        const struct value *block = each.item.text ? estate_block(estate, each.item.text) : NULL;
+        if (block && !each.item.doubt)
+            add_rule(estate, &rules,
+                     (struct rule){match_of(estate, FIELD_IP_DST, block), EXIT_PASS});
+    }
+    add_rule(estate, &rules,
+             (struct rule){.exit = EXIT_PASS,
+                           .doubt = estate_words(
+                               estate,
+                               "the destination is not among the allowed prefixes of %s, so the "
+                               "site may have no route to it; allow it, or link a design",
+                               thing_name(connection))});
+    stage->table = table_of(estate, rules, EXIT_DROP);
+}
+
+static void follow_advertised(const struct spot *spot, uint32_t exit, struct move *move)
+{
+    if (exit == EXIT_PASS)
+        move_to(move, *(const struct port *)spot->port.detail);
+}
+
+const struct stop advertised_stop = {describe_advertised, follow_advertised};
 
 /* VPN_OUT: the detail is the VPC that the packet comes from. With the number 1, its source has
  * been checked, and the gateway picks a connection. */

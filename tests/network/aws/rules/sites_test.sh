@@ -125,3 +125,27 @@ links:
   - {endpoints: ['fast:wan', Fibre], announces: 192.168.0.0/16}"
 violated "from: Server, to: 'fast:lan', expect: unreachable"
 holds "from: Server, to: 'slow:lan', expect: unreachable"
+
+rule "A site may have no route to what Direct Connect does not advertise"
+site V 0
+host Near VA VOpen
+host Far VB VOpen
+add Hub TransitGateway "$MANUAL"
+add Table TransitGatewayRouteTable "TransitGatewayId: !Ref Hub"
+attach V "!Ref VA, !Ref VB"
+associate Fibre Table
+propagate VLink Table
+add Fibre DirectConnect::DirectConnectGatewayAssociation "AssociatedGatewayId: !Ref Hub, DirectConnectGatewayId: dx-1,
+    AllowedPrefixesToDirectConnectGateway: [10.0.1.0/24]"
+reaches Fibre Near tcp/80 --forward-only
+ask 3 Fibre Far tcp/80 --forward-only
+stdout_has "allowed prefixes"
+
+rule "A policy table is not modelled"
+site V 0
+host Server VA VOpen
+add Hub TransitGateway "$MANUAL"
+attach V "!Ref VA"
+route VA 192.168.0.0/16 TransitGatewayId Hub
+add Policies TransitGatewayPolicyTable "TransitGatewayId: !Ref Hub"
+undecided Server 192.168.1.1 tcp/80 "not modelled"
