@@ -252,10 +252,19 @@ bool tf_is_plain(const struct tf_instance *instance, const char *name, const str
 bool tf_is_marked(const struct node *unknown);
 /* Whether the plan has a hole anywhere in the attribute or, for NULL, in any. */
 bool tf_is_open(const struct tf_instance *instance, const char *name);
-/* Whether a value in the .tf files can be the one in the plan, after the provider's tidying. */
-bool tf_agrees(struct arena *arena, const char *name, hcl_ref planned, hcl_ref written);
 /* The plan's own value, with holes as unknowns. */
 hcl_ref tf_planned(struct tf_instance *instance, const char *name);
+
+/* agreement.c */
+
+/* Whether a value in the .tf files can be the one in the plan, after the provider's tidying. */
+bool tf_agrees(struct arena *arena, const char *name, hcl_ref planned, hcl_ref written);
+/* In a .tf.json file, one block need not be in a list. This puts it in one, if the plan has. */
+hcl_ref tf_as_blocks(struct arena *arena, hcl_ref planned, hcl_ref written);
+/* A set of blocks has another order in the plan. Returns the index of the planned block that a
+ * written one became, preferring those not `taken`; or -1 if that is not certain. */
+int64_t tf_find_planned(struct arena *arena, hcl_ref planned, hcl_ref written,
+                        const hcl_ref *taken);
 
 /* choices.c */
 
