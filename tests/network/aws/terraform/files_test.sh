@@ -60,7 +60,8 @@ refused "not UTF-8" root
 
 # No line of a plan is shown, wherever it comes from and however it ends.
 fresh
-sed 's/"format_version"/"result":"not_for_any_output",&/' "$example/plan.json" | head -c 100 >root/plan.json
+sed 's/"format_version"/"result":"not_for_any_output",&/' "$example/plan.json" >root/plan.json
+truncate -s 100 root/plan.json
 refused "cut short" root
 output_lacks not_for_any_output
 jq -c '.resource_changes[].change.after |= {result: "not_for_any_output", cidr_block: "x"}' \
