@@ -78,6 +78,14 @@ class Limits(unittest.TestCase):
         self.refused(f"properties: [{{from: {{vpc: {many}, subnet: {many}}}, to: a, "
                      "expect: reachable}]\n", "a short list")
 
+    def test_what_is_not_written_out(self) -> None:
+        message, many = "stands for more than 5 million", list(range(10000))
+        network = "networks: [{id: a, interfaces: %s, policies: [%s]}]\n"
+        self.refused("prefixes:\n  p0: 10.0.0.1\n"
+                     + chain(21, lambda i: f"  p{i}: [p{i - 1}, p{i - 1}]")
+                     + network % ("x", "{steps: {routes: {p21: x}}}"), message)
+        self.refused(network % (many, "{}, " * 10000), message)
+
     def test_values_that_double(self) -> None:
         for value in ("!Sub '${@}${@}'", "!Join ['', [!Ref @, !Ref @]]", "[!Ref @, !Ref @]",
                       "!If [C, [!Ref @], !Ref @]"):
@@ -131,6 +139,7 @@ class Limits(unittest.TestCase):
     def test_circuits(self) -> None:
         for text, message in (
                 ("aig 16777216 16777216 0 0 0\n", "at most 16777215"),
+                ("aig 16777215 16777215 0 0 0\n", "at most 2^22 inputs"),
                 ("aag 16777215 0 0 1 16777215\n", "cut short"),
                 ("1 sort bitvec 65537\n", "from 1 to 65536"),
                 ("1 sort bitvec 32\n2 sort array 1 1\n", "too large to expand"),

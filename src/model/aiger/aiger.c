@@ -7,6 +7,9 @@
 enum section { INPUTS, LATCHES, OUTPUTS, GATES, BAD, CONSTRAINTS, JUSTICE, FAIRNESS, SECTIONS };
 static const char letters[] = "ilo bcjf";
 
+/* A binary file does not list its inputs, so a few bytes could ask for gigabytes. */
+enum { MAX_INPUTS = 1 << 22 };
+
 /* One line of a section: an input or a latch that it defines, or a literal that it uses. */
 struct entry {
     uint32_t literal, next, init;
@@ -97,6 +100,8 @@ static bool read_header(struct reader *reader)
     for (int i = 0; i < SECTIONS && (i < BAD || has_number(reader)); i++)
         if (!read_number(reader, "a count", MODEL_MAX_NODES - 1, &counts[i]))
             return false;
+    if (counts[INPUTS] > MAX_INPUTS)
+        return diag_error(reader->diags, at, "a circuit may have at most 2^22 inputs");
     uint32_t defined = counts[INPUTS] + counts[LATCHES] + counts[GATES];
     if (reader->binary ? defined != reader->max_variable : defined > reader->max_variable)
         return diag_error(reader->diags, at,

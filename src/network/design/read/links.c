@@ -80,7 +80,7 @@ static void connect_link(struct reader *reader, struct link *link, struct interf
         struct interface *near = ends[from], *far = ends[!from];
         *crossing =
             (struct crossing){link, near, far, design_port(&reader->design->part, PORT_ENTER, far)};
-        if (near)
+        if (near && read_implied(reader, link->at, near->network->risks.count))
             VEC_EACH (risk, &near->network->risks)
                 vec_push(reader->arena, &link->hazards, *risk);
         if (link->one_way && from == 1)

@@ -280,7 +280,10 @@ static void read_routes(struct policy_reader *self, const struct node *routes)
     NODE_EACH (item, routes) {
         struct node key = {.kind = NODE_SCALAR, .text = item->key, .at = item->key_at};
         struct value value;
-        if (read_value(reader, FIELD_IP_DST, &key, &value))
+        uint64_t before = reader->expanded;
+        /* The key itself counts as one value. */
+        if (read_value(reader, FIELD_IP_DST, &key, &value) &&
+            read_implied(reader, key.at, reader->expanded - before - 1))
             add_routes(self, &value,
                        (struct rule){.exit = read_actions(self, item, true), .at = item->key_at});
     }
@@ -338,6 +341,8 @@ static void read_policy(struct policy_reader *self, const struct node *node)
         if (interface)
             vec_push(reader->arena, &policy->from, interface);
     }
+    if (!from.count && !read_implied(reader, node->at, network->interfaces.count))
+        return;
     VEC_EACH (interface, from.count ? &policy->from : &network->interfaces)
         if (!(*interface)->policies.count || vec_last(&(*interface)->policies) != policy)
             vec_push(reader->arena, &(*interface)->policies, policy);

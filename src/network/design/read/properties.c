@@ -30,6 +30,8 @@ static bool narrow(struct reader *reader, pattern_vec *patterns, const struct no
     if (!choices.count || (uint64_t)choices.count * patterns->count > MOST_PATTERNS)
         return diag_error(reader->diags, item->key_at, "'%s' needs a value, or a short list",
                           item->key);
+    if (!read_implied(reader, item->key_at, (uint64_t)choices.count * (patterns->count - 1)))
+        return false;
     VEC_EACH (old, patterns) {
         NODE_EACH (choice, &choices) {
             struct pattern pattern = *old;

@@ -18,6 +18,7 @@ struct reader {
     GHashTable *networks, *risks, *link_names, *link_copies, *property_ids;
     GHashTable *own_interfaces; /* of the network being read, by id */
     uint64_t expanded;          /* values so far, with names written out */
+    uint64_t implied;           /* see read_implied */
     unsigned depth, deepest;    /* of values, with names written out */
 };
 
@@ -37,6 +38,9 @@ bool read_unknown(struct reader *reader, const struct node *node, const char *wh
                   const char *word, GHashTable *known);
 /* Reports that `name` is defined again. */
 bool read_twice(struct reader *reader, span at, span earlier, const char *what, const char *name);
+/* Counts routes, patterns and the like that a line stands for without writing them out, towards
+ * their limit. */
+bool read_implied(struct reader *reader, span at, uint64_t count);
 
 /* values.c */
 

@@ -73,3 +73,14 @@ bool read_twice(struct reader *reader, span at, span earlier, const char *what, 
     diag_note(reader->diags, earlier, "first here");
     return false;
 }
+
+bool read_implied(struct reader *reader, span at, uint64_t count)
+{
+    enum { MOST_IMPLIED = 5 * 1000 * 1000 };
+    if (reader->implied > MOST_IMPLIED)
+        return false;
+    return (reader->implied += count) <= MOST_IMPLIED ||
+           diag_error(reader->diags, at,
+                      "the design stands for more than 5 million routes, patterns and policies "
+                      "that are not written out");
+}
