@@ -68,7 +68,7 @@ static void add_unassigned(struct inquiry *inquiry, struct interner *keys, calle
     vec_push(inquiry->arena, &((struct callees *)groups->items[number])->parties, party);
 }
 
-struct receivers gather_receivers(struct inquiry *inquiry)
+struct receivers gather_receivers(struct inquiry *inquiry, bool (*is_wanted)(const struct party *))
 {
     struct arena *arena = inquiry->arena;
     struct receivers all = {.sites = table_by_pointer(arena)};
@@ -83,13 +83,14 @@ struct receivers gather_receivers(struct inquiry *inquiry)
             vec_push(arena, at_site, (struct party){i, *member});
             vec_push(arena, &all.members, (struct party){i, *member});
             VEC_EACH (target, &(*member)->targets) {
-                if (target->relayed && inquiry->course.direct)
+                struct party party = {i, *member, target};
+                if ((target->relayed && inquiry->course.direct) ||
+                    (is_wanted && !is_wanted(&party)))
                     continue;
                 if (target->unassigned)
-                    add_unassigned(inquiry, &keys, &all.unassigned,
-                                   (struct party){i, *member, target});
+                    add_unassigned(inquiry, &keys, &all.unassigned, party);
                 else
-                    vec_push(NULL, &assigned, (struct party){i, *member, target});
+                    vec_push(NULL, &assigned, party);
             }
         }
     }

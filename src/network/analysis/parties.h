@@ -40,7 +40,8 @@ struct receivers {
 
 /* These live in the inquiry's arena. */
 senders_vec gather_senders(struct inquiry *inquiry, uint32_t first, uint32_t count);
-struct receivers gather_receivers(struct inquiry *inquiry);
+/* Leaves out the addresses for which `is_wanted`, if given, is false. */
+struct receivers gather_receivers(struct inquiry *inquiry, bool (*is_wanted)(const struct party *));
 
 /* The packets with any of the parties' addresses in the field. */
 packet_set parties_packets(struct graph *graph, enum field field, const party_vec *parties);

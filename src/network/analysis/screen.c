@@ -83,14 +83,16 @@ bool screen_run(struct screen *screen, struct inquiry *inquiry, const struct cou
     for (enum aim aim = AIM_PRIVATE; aim < AIM_COUNT; aim++)
         targets[aim] = take_aim(screen, aim, senders, callees);
     bool are_many = senders.count > FEW_SENDERS;
-    struct crowd crowd = {0};
+    /* Replies find assigned addresses by their numbers, and would seem to miss the others. */
+    struct crowd crowds[2] = {0};
     VEC_EACH (group, &senders)
         if (are_many && blurs((*group)->parties.items))
-            join(&crowd, (*group)->parties.items);
-    const void *anyone = owner_for(screen, &crowd);
+            join(&crowds[(*group)->parties.items->address->unassigned], (*group)->parties.items);
+    const void *anyone[] = {owner_for(screen, &crowds[false]), owner_for(screen, &crowds[true])};
     VEC_EACH (group, &senders) {
         const struct party *first = (*group)->parties.items;
-        const void *owner = are_many && blurs(first) ? anyone : first->address->owner;
+        const void *owner =
+            are_many && blurs(first) ? anyone[first->address->unassigned] : first->address->owner;
         for (enum aim aim = 0; aim < AIM_COUNT; aim++)
             add_starts(screen, &(*group)->packets[aim], first->address->start,
                        context_new(FAMILY_V4, owner, targets[aim], course->origin));

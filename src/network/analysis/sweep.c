@@ -227,7 +227,7 @@ static int compare_flows(const void *a, const void *b)
 
 flow_vec sweep(struct inquiry *inquiry, struct sweep_request request)
 {
-    struct sweeper sweeper = {inquiry, request, gather_receivers(inquiry),
+    struct sweeper sweeper = {inquiry, request, gather_receivers(inquiry, NULL),
                               .flow_keys = INTERNER(uint32_t[2])};
     callees_vec callees = sweeper.receivers.unassigned;
     VEC_EACH (group, &callees)

@@ -130,7 +130,6 @@ static void keep_suspects(const struct screen *screen, GHashTable *homes)
 struct suspects {
     struct linter *linter;
     senders_vec senders;
-    struct receivers receivers;
     packet_set connections;
     packet_set *packets; /* by endpoint, from any address */
 };
@@ -145,28 +144,51 @@ static void accuse(struct suspects *suspects, const struct senders *senders, pac
             packets_or(space, suspects->packets[party->endpoint], packets);
 }
 
-static void screen_replies(struct suspects *suspects, GHashTable *sites, bool past_relays)
+static bool is_relayed(const struct party *receiver)
+{
+    return receiver->address->relayed;
+}
+
+static bool is_own(const struct party *receiver)
+{
+    return !is_relayed(receiver);
+}
+
+static bool may_lie_outside(const struct party *receiver)
+{
+    const struct address *target = receiver->address;
+    return !receiver->member->is_host || target->is_public || target->value->family == FAMILY_V6;
+}
+
+static void screen_replies(struct suspects *suspects, GHashTable *sites,
+                           bool (*is_tried)(const struct party *))
 {
     struct inquiry *inquiry = &suspects->linter->inquiry;
     struct packet_space *space = inquiry->graph->space;
     /* No site is the origin, so replies run on to wherever they lead. */
-    struct course course = {.sites = sites, .origin = suspects, .past_relays = past_relays};
+    struct course course = {
+        .sites = sites, .origin = suspects, .past_relays = is_tried == is_relayed};
+    struct receivers receivers = gather_receivers(inquiry, is_tried);
     VEC_EACH (group, &suspects->senders) {
         const party_vec *parties = &(*group)->parties;
         packet_set sent =
             packets_and(space, parties_packets(inquiry->graph, FIELD_IP_SRC, parties),
                         packets_and(space, suspects->connections,
                                     everyday_packets(inquiry, parties->items->member, false)));
-        (*group)->packets[AIM_OPEN] = packets_and(space, sent, suspects->receivers.addressed);
+        (*group)->packets[AIM_OPEN] = packets_and(space, sent, receivers.addressed);
         (*group)->packets[AIM_PRIVATE] = (*group)->packets[AIM_PUBLIC] = sent;
     }
     struct screen screen;
-    if (screen_run(&screen, inquiry, &course, suspects->senders, suspects->receivers.unassigned))
-        keep_suspects(&screen, suspects->receivers.sites);
+    if (screen_run(&screen, inquiry, &course, suspects->senders, receivers.unassigned))
+        keep_suspects(&screen, receivers.sites);
     screen_release(&screen);
     VEC_EACH (group, &suspects->senders)
         for (enum aim aim = 0; aim < AIM_COUNT; aim++)
             accuse(suspects, *group, (*group)->packets[aim]);
+    VEC_EACH (callees, &receivers.unassigned)
+        if ((*callees)->aim == AIM_OPEN)
+            VEC_EACH (group, &suspects->senders)
+                accuse(suspects, *group, (*callees)->packets);
 }
 
 static void add_sites(GHashTable *sites, endpoint_vec ends, bool only_hosts)
@@ -177,37 +199,23 @@ static void add_sites(GHashTable *sites, endpoint_vec ends, bool only_hosts)
                 g_hash_table_add(sites, (void *)(*member)->site);
 }
 
-static bool has_relays(const struct receivers *receivers)
-{
-    VEC_EACH (party, &receivers->members)
-        VEC_EACH (target, &party->member->targets)
-            if (target->relayed)
-                return true;
-    return false;
-}
-
 /* For each of the inquiry's senders, the packets whose replies may be lost. */
 static packet_set *find_suspects(struct linter *linter, packet_set connections)
 {
     struct inquiry *inquiry = &linter->inquiry;
     struct suspects suspects = {
-        linter, gather_senders(inquiry, 0, inquiry->from.count), gather_receivers(inquiry),
-        connections, .packets = ARENA_ARRAY(inquiry->arena, packet_set, inquiry->from.count)};
+        linter, gather_senders(inquiry, 0, inquiry->from.count), connections,
+        .packets = ARENA_ARRAY(inquiry->arena, packet_set, inquiry->from.count)};
     /* A loose request forgets its way at an internet gateway, and turns back at the first receiver.
      * So it takes three searches to try every stretch. */
     GHashTable *sites = table_by_pointer(inquiry->arena);
     add_sites(sites, inquiry->to, true);
-    screen_replies(&suspects, sites, false);
-    if (has_relays(&suspects.receivers))
-        screen_replies(&suspects, sites, true);
+    screen_replies(&suspects, sites, is_own);
+    screen_replies(&suspects, sites, is_relayed);
     add_sites(sites, inquiry->to, false);
     add_sites(sites, linter_select(linter, NULL, "internet-gateway"), false);
     add_sites(sites, linter_select(linter, NULL, "egress-only-gateway"), false);
-    screen_replies(&suspects, sites, false);
-    VEC_EACH (callees, &suspects.receivers.unassigned)
-        VEC_EACH (group, &suspects.senders)
-            if ((*callees)->aim == AIM_OPEN)
-                accuse(&suspects, *group, (*callees)->packets);
+    screen_replies(&suspects, sites, may_lie_outside);
     return suspects.packets;
 }
 
@@ -229,7 +237,7 @@ void find_lost_replies(struct linter *linter, packet_set connections)
         }
         flow_vec flows =
             sweep(inquiry, (struct sweep_request){packets_and(graph->space, packets, connections),
-                                                  0, inquiry->from.count, true});
+                                                  0, inquiry->from.count, true, true});
         VEC_EACH (flow, &flows) {
             if (pairs++ > MOST_PAIRS || losses > MOST_LOSSES) {
                 linter_doubt(linter, "more replies may be lost",
@@ -237,6 +245,7 @@ void find_lost_replies(struct linter *linter, packet_set connections)
                              "the connections that matter as properties");
                 return;
             }
+            graph_thin(graph);
             if (flow->must && !budget_spent(graph->budget))
                 losses += check_reply(linter, flow->sure_call, connections, causes);
         }

@@ -20,7 +20,7 @@ static void start_on_internet(struct linter *linter, start_vec *starts)
     struct graph *graph = linter->inquiry.graph;
     const struct member *outside =
         linter_select(linter, "internet", NULL).items[0]->members.items[0];
-    callees_vec callees = gather_receivers(&linter->inquiry).unassigned;
+    callees_vec callees = gather_receivers(&linter->inquiry, NULL).unassigned;
     VEC_EACH (group, &callees)
         VEC_EACH (source, &outside->sources)
             linter_add_starts(linter, starts, source, (*group)->parties.items->address->owner,
