@@ -54,6 +54,38 @@ static struct circuit random_circuit(uint64_t seed)
     return circuit;
 }
 
+/* Two counters that start again on random conditions, which gives long traces and many frames. */
+static struct circuit random_counters(uint64_t seed)
+{
+    struct rng rng = {seed};
+    struct circuit circuit = {aig_new(), .bad = AIG_TRUE};
+    struct aig *aig = circuit.aig;
+    struct bv counters[] = {bv_new(aig, 4), bv_new(aig, 5)};
+    u32_vec pool = {0};
+    for (uint32_t i = 0; i < 2; i++)
+        vec_push(aig->arena, &pool, circuit_add_input(&circuit));
+    for (uint32_t i = 0; i < MAX_LATCHES; i++)
+        vec_push(aig->arena, &pool,
+                 counters[i / 4 > 0].bits[i < 4 ? i : i - 4] =
+                     circuit_add_latch(&circuit, AIG_FALSE));
+    for (size_t i = 0; i < G_N_ELEMENTS(counters); i++) {
+        struct bv now = counters[i];
+        aig_lit a = any_of(&rng, &pool), b = any_of(&rng, &pool), c = any_of(&rng, &pool);
+        aig_lit wraps = bv_eq(aig, now, bv_constant(aig, now.width, rng_next(&rng) | 8));
+        struct bv next = bv_add(aig, now, bv_constant(aig, now.width, 1 + rng_below(&rng, 3)));
+        next = bv_ite(aig, aig_or(aig, wraps, aig_and(aig, a, aig_and(aig, b, c))),
+                      bv_new(aig, now.width), next);
+        next = bv_ite(aig, aig_or(aig, pool.items[i], any_of(&rng, &pool)), next, now);
+        /* Then no step leads back to the start. */
+        next.bits[0] = i == 0 && seed % 4 > 1 ? AIG_TRUE : next.bits[0];
+        for (uint32_t bit = 0; bit < now.width; bit++)
+            circuit_set_next(&circuit, now.bits[bit], next.bits[bit]);
+        circuit.bad =
+            aig_and(aig, circuit.bad, bv_eq(aig, now, bv_constant(aig, now.width, rng_next(&rng))));
+    }
+    return circuit;
+}
+
 static bool is_initial(const struct circuit *circuit, uint32_t state)
 {
     for (uint32_t i = 0; i < circuit->latches.count; i++)
@@ -154,6 +186,27 @@ static void engines_agree_with_a_search(void **state)
         assert_true(decided[i] > rounds / 5);
 }
 
+/* Work is counted, so the limit does not depend on the machine. It is many times what is needed. */
+static void ic3_goes_deep(void **state)
+{
+    (void)state;
+    unsigned safe = 0, deep = 0;
+    for (uint64_t seed = 0; seed < 400; seed++) {
+        struct circuit circuit = random_counters(seed);
+        int steps = search(&circuit);
+        struct finding finding =
+            run_alone(&circuit, (struct entrant){"ic3", seed % 2 ? ic3_run : ic3_run_thorough, 1},
+                      (struct limits){&(struct budget){.jobs = 1}, WORK_MILLISECONDS(500)});
+        if (finding.outcome != (steps == NEVER ? OUTCOME_SAFE : OUTCOME_UNSAFE))
+            fail_msg("wrong at seed %lu", seed);
+        safe += steps == NEVER;
+        deep += steps > 10;
+        finding_release(&finding);
+        aig_free(circuit.aig);
+    }
+    assert_true(safe >= 50 && deep >= 25);
+}
+
 static void engines_share_several_cores(void **state)
 {
     (void)state;
@@ -183,7 +236,7 @@ static void false_evidence_is_refused(void **state)
         for (uint32_t i = rng_below(&rng, 3); i--;) {
             uint32_t node = 1 + rng_below(&rng, nodes - 1);
             vec_push(NULL, &finding.proof.equalities,
-                     (struct equality){node, rng_below(&rng, 2 * node)});
+                     (struct equality){node, rng_below(&rng, 2 * (seed % 8 ? node : nodes))});
         }
         for (uint32_t i = rng_below(&rng, 3); i--;) {
             vec_push(NULL, &finding.proof.clauses,
@@ -245,6 +298,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(engines_agree_with_a_search),
+        cmocka_unit_test(ic3_goes_deep),
         cmocka_unit_test(engines_share_several_cores),
         cmocka_unit_test(false_evidence_is_refused),
         cmocka_unit_test(a_rare_initial_state_is_not_merged_away),

@@ -84,18 +84,19 @@ stdout_has 'unknown: spec2: No endless run violates it, but the model can deadlo
     for i in 1 2 3 4; do
         echo "INVARSPEC c$i.x != 5 LTLSPEC G F c$i.x = 4 SPEC AG EF c$i.x = 0 SPEC EF c$i.x = 6"
     done
+    echo 'LTLSPEC !gate'
 } >"$scratch/cells.smv"
 expect 1 prove "$scratch/cells.smv" --format json --jobs 1
-json_is '[.results[].verdict[:1]] | add' hhvhvhvhhhvvhhvvhhh
+json_is '[.results[].verdict[:1]] | add' hhvhvhvhhhvvhhvvhhhv
 json_is '[.results[] | select(.trace) | .trace[0].changes | length] | unique' '[42]'
 json_is '.results[3].invariant.variables' '["c1.x"]'
 json_is '[.results[11].signals[] | select(.relevant).name]' '["gate","lag","c0.x","c3.x"]'
 
-# Whether this one can deadlock takes a factoring to tell, so nothing is claimed of its runs.
-printf 'MODULE main IVAR a : word[64]; b : word[64]; VAR x : word[64]; y : boolean;
-ASSIGN init(y) := TRUE; next(y) := TRUE; TRANS a * b = x & a > 0ud64_1 & b > 0ud64_1
-LTLSPEC G (y -> X y)' >"$scratch/murky.smv"
-expect 3 prove "$scratch/murky.smv" --timeout 0.5
+# Whether this one can deadlock is too large a question, so nothing is claimed of its runs.
+printf 'MODULE main IVAR a : word[2100]; VAR x : word[2100]; y : boolean;
+ASSIGN init(y) := TRUE; next(y) := TRUE; TRANS a != x LTLSPEC G (y -> X y)' >"$scratch/murky.smv"
+expect 3 prove "$scratch/murky.smv"
+stdout_has 'it is not known whether a run can end'
 
 # A counter that is bad only after 2^60 steps cannot be decided.
 printf 'MODULE main VAR w : word[64]; ASSIGN init(w) := 0ud64_0; next(w) := w + 0ud64_1;

@@ -65,6 +65,20 @@ static void a_cut_off_binary_file_is_refused(void **state)
 static void btor2_means_what_it_says(void **state)
 {
     check(*state, memory, "v");
+    /* Every element starts at 6; only element 1 is then written, with 9. */
+    check(*state,
+          BITS "3 sort bitvec 2\n4 sort array 3 2\n5 state 4\n6 constd 2 6\n7 init 4 5 6\n8 one 3\n"
+               "9 write 4 5 8 -6\n10 input 3\n11 read 2 9 10\n12 eq 1 10 8\n13 ite 2 12 -6 6\n14 "
+               "neq 1 11 13\n"
+               "15 next 4 5 5\n16 bad 14\n",
+          "h");
+    /* The bits 10 with their sign are 1110, with zeros 0010, and before 01 are 1001. */
+    check(*state,
+          BITS "3 sort bitvec 2\n4 const 3 10\n5 sext 2 4 2\n6 uext 2 4 2\n7 concat 2 4 -4\n"
+               "8 const 2 1110\n9 const 2 0010\n10 const 2 1001\n11 neq 1 5 8\n12 neq 1 6 9\n13 "
+               "neq 1 7 10\n"
+               "14 bad 11\n15 bad 12\n16 bad 13\n",
+          "hhh");
     /* With no `next` a state is free afterwards; with no `init`, at the start. */
     check(*state, BITS "3 state 1\n4 zero 1\n5 init 1 3 4\n6 bad 3\n", "v");
     check(*state, BITS "3 state 1\n4 next 1 3 3\n5 bad 3\n6 bad -3\n", "vv");

@@ -124,7 +124,22 @@ static void models_get_their_verdicts(void **state)
         {MAIN "VAR x : boolean; ASSIGN init(x) := FALSE; next(x) := x ? TRUE : {FALSE, TRUE}; "
               "FAIRNESS !x SPEC AG !x INVARSPEC !x",
          "hv"},
+        /* A state whose only successor INVAR forbids is a deadlock, and no run goes through it. */
+        {MAIN "VAR x : 0..2; ASSIGN init(x) := 0; next(x) := x = 0 ? {0, 1} : 2; INVAR x != 2 "
+              "LTLSPEC G x = 0",
+         "u"},
+        /* TRANS holds at every step, whichever process takes it. */
+        {"MODULE flip(x) TRANS next(x) = !x\n" MAIN
+         "VAR a : boolean; p : process flip(a); LTLSPEC G (a -> X !a) LTLSPEC G p.running",
+         "hv"},
+        {MAIN "VAR a : array -2..0 of 0..3; i : -2..0; INVAR a[-2] = 0 & a[-1] = 1 & a[0] = 2 "
+              "INVARSPEC a[i] = i + 2",
+         "h"},
+        {MAIN "VAR c : boolean; INVARSPEC (1 in (c ? {1, 2} : {3, 4})) = c", "h"},
         /* What could go wrong but cannot be reached is no error. */
+        {"MODULE set(x) ASSIGN next(x) := running ? 1 : 9;\n" MAIN
+         "VAR a : 0..1; p : process set(a); INVARSPEC a < 2",
+         "h"},
         {MAIN "VAR x : 0..7; y : 0..7; ASSIGN init(x) := 0; next(x) := case x < 3 : x + 5; x = 5 : "
               "0; esac; INVARSPEC y != 0 -> x / y <= x",
          "h"},
@@ -157,6 +172,8 @@ static void errors_have_a_place_and_a_cause(void **state)
         {MAIN "VAR w : word[4]; INVARSPEC w = 0ud4_16", "whose value fits its width"},
         {MAIN "VAR x : integer; SPEC TRUE", "has no bounds"},
         {MAIN "VAR x : 3..1; SPEC TRUE", "is empty"},
+        {MAIN "VAR x : 1..3; ASSIGN init(x) := 2; next(x) := x - 1; SPEC TRUE",
+         "outside its type at step 1"},
         {MAIN "VAR x : 0..3; y : 0..x; SPEC TRUE", "expected a constant"},
         {MAIN "VAR x : boolean; x : boolean;", "'x' is declared twice"},
         {MAIN "VAR x : boolean; ASSIGN next(x) := x; next(x) := !x;", "'x' is assigned twice"},

@@ -165,3 +165,65 @@ lost=("$(route 'NetworkInterfaceId: eni-0123456789abcdef0' | sed s,192.168.0.0/1
     "$(ec2 Back Subnet 'VpcId: !Ref Vpc, CidrBlock: 10.0.1.0/24')"
     "$(ec2 Db Instance 'SubnetId: !Ref Back, SecurityGroupIds: [!Ref GameGroup]')")
 expect 3 diff --before <(game 8.0.0.0/8 "${lost[@]}") --after <(game 10.0.0.0/8 "${lost[@]}") --from Game --to Db
+
+# And so may it lead to the ACL that changes.
+strict=("${lost[@]}" "$(ec2 Wall NetworkAcl 'VpcId: !Ref Vpc')"
+    "$(ec2 WallOut NetworkAclEntry 'NetworkAclId: !Ref Wall, RuleNumber: 1, RuleAction: allow,
+        Protocol: -1, CidrBlock: 0.0.0.0/0, Egress: true')")
+walled=$(ec2 Walled SubnetNetworkAclAssociation 'SubnetId: !Ref Back, NetworkAclId: !Ref Wall')
+expect 3 diff --before <(game 10.0.0.0/8 "${strict[@]}") \
+    --after <(game 10.0.0.0/8 "${strict[@]}" "$walled") --from Game --to Db
+
+# A condition that says something else, an unknown that decides the other way round, and another part of the
+# subnet for an address that is not assigned yet.
+either() {
+    echo "Conditions: {On: !Equals [!Ref P, $1]}"
+    game 0.0.0.0/0 | sed "s/  Routing:/&\n    Condition: On/"
+}
+compare 3 <(either prod) <(either test)
+compare 0 <(either prod) <(either prod | sed s/AllowOut/Exit/)
+shunted() {
+    game 0.0.0.0/0 "$(ec2 Entry NetworkAclEntry "NetworkAclId: !Ref Acl, RuleNumber: 50, RuleAction: $1,
+        Protocol: -1, CidrBlock: !Ref P")" | sed "/^  AllowIn:/,+2s/allow/$2/"
+}
+expect 3 diff --before <(shunted allow deny) --after <(shunted deny allow) --from internet --port 80
+switched() {
+    either prod | sed "/Condition: On/d; s/SubnetId: !Ref Public, RouteTableId: !Ref Routes/SubnetId: !Ref Public, RouteTableId: !If [On, !Ref Routes, !Ref Spare]/
+        s/RouteTableId: !Ref Routes, Dest/RouteTableId: !Ref $1, Dest/"
+    echo "  $(ec2 Spare RouteTable 'VpcId: !Ref Vpc')"
+}
+compare 3 <(switched Routes) <(switched Spare)
+neighbour=$(ec2 Db Instance 'SubnetId: !Ref Public')
+expect 3 diff --before <(game 10.0.0.0/25 "$neighbour") --after <(game 10.0.0.128/25 "$neighbour") \
+    --from Db --to Game
+
+# A host that gains an address is still judged by those that it keeps.
+pair=("$(ec2 Two NetworkInterface 'SubnetId: !Ref Public, PrivateIpAddresses: [{PrivateIpAddress: 10.0.0.5,
+    Primary: true}, {PrivateIpAddress: 10.0.0.6, Primary: false}, {PrivateIpAddress: 10.0.0.7, Primary: false}]')")
+expect 1 diff --before <(game 10.0.0.5/32 "${pair[@]}") \
+    --after <(game 10.0.0.4/30 "${pair[@]/10.0.0.7/10.0.0.9}") --from Two --format json
+json_is '[.results[] | [.change, .packets[0].ip_src]]' '[["opened",["10.0.0.6"]]]'
+
+# What a changed host sends counts too, and so does a reply that loses its route.
+compare 1 <(game 8.0.0.0/8) <(game 8.0.0.0/8 "$(ec2 Mute SecurityGroupEgress \
+    'GroupId: !Ref GameGroup, IpProtocol: udp, FromPort: 53, ToPort: 53, CidrIp: 0.0.0.0/0')")
+json_is "$rows" 'closed Game > internet'
+expect 1 diff --before <(game 8.0.0.0/8) --after <(game 8.0.0.0/8 | sed '/^  DefaultRoute:/,+3d') \
+    --from internet
+stdout_has 'their replies no longer come back'
+
+# A group with no rule for it lets everything out, until it gets one.
+compare 1 <(group "") <(group "" && echo "      SecurityGroupEgress:
+    [{IpProtocol: tcp, FromPort: 443, ToPort: 443, CidrIp: 0.0.0.0/0}]" | tr -d '\n' && echo)
+json_is "$rows" 'closed a member of Db > internet; closed a member of Db > private addresses'
+
+# In a design that tracks connections, replies count.
+firewall() {
+    cat <<END
+networks: [{id: fw, interfaces: [lan, wan], policies: [
+  {from: lan, steps: [{actions: [{snat: 198.51.100.1}, {forward: wan}]}]},
+  {from: wan, steps: [{match: {ip_protocol: $1}, actions: [{forward: lan}]}]}]}]
+END
+}
+expect 1 diff --before <(firewall tcp) --after <(firewall udp) --from fw:lan
+stdout_has 'their replies no longer come back'

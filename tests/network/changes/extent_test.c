@@ -4,6 +4,8 @@
 
 #include "network/changes/scenario.h"
 
+#include <string.h>
+
 /* In these, `$` is the VPC's number and `%` that of the next VPC. */
 #define EC2(type, properties) "Type: AWS::EC2::" #type ", Properties: {" properties "}"
 #define ELB(type, properties) \
@@ -150,8 +152,26 @@ static void diff_leaves_out_only_what_stays_the_same(void **state)
     assert_true(differing >= 50);
 }
 
+/* The second VPC reaches public addresses through the first, by a route that then goes. */
+static void a_route_to_public_addresses_concerns_every_vpc(void **state)
+{
+    struct update self = {0};
+    struct scenario scenario = {0, 1, .write = write_template, .data = &self, .is_natural = true};
+    (void)state;
+    for (unsigned i = 0; i < SLOTS; i++) {
+        self.sides[0][0][i] = self.sides[1][0][i] = g_str_equal(slots[i].name, "BackDefault$");
+        if (g_str_equal(slots[i].name, "Static$"))
+            self.sides[0][0][i] = 3;
+    }
+    g_autofree char *rows = scenario_rows(&scenario);
+    assert_non_null(strstr(rows, "Packets from App2 no longer reach internet."));
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(diff_leaves_out_only_what_stays_the_same)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(diff_leaves_out_only_what_stays_the_same),
+        cmocka_unit_test(a_route_to_public_addresses_concerns_every_vpc),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -158,3 +158,49 @@ rule='IpProtocol: tcp, FromPort: 5432, ToPort: 5432, CidrIp: 10.0.0.0/8'
 roll 1 <(groups "{$rule}" "") \
     <(groups "" "Apart: {Type: AWS::EC2::SecurityGroupIngress, Properties: {GroupId: !Ref Db, $rule}}")
 json_is '.results[0] | [.to, .order]' '["a member of Db",null]'
+
+# Only replies are lost on the way: the way out for them is renumbered, in two resources.
+sed '/^  AllowOut:/,+3s/Protocol: -1/Protocol: 17, PortRange: {From: 1, To: 1}/
+     s/SecurityGroupIngress:/SecurityGroupEgress: [{IpProtocol: udp, FromPort: 1, ToPort: 1, CidrIp: 0.0.0.0\/0}]\n      &/' \
+    $acl/before.yaml - >"$scratch/back.yaml" <<END
+  Back: {Type: AWS::EC2::NetworkAclEntry, Properties: {NetworkAclId: !Ref Acl, RuleNumber: 300,
+         RuleAction: allow, Protocol: -1, CidrBlock: 0.0.0.0/0, Egress: true}}
+END
+roll 1 $acl/before.yaml "$scratch/back.yaml"
+json_is '.results[0] | [.violation, .unsafe_state]' \
+    '["Packets from internet to Game get no reply, unlike before and after.",["AllowOut"]]'
+
+# plan FILTER: the example plan, edited. `change(ADDRESS; ACTIONS; EDIT)` makes a resource's change.
+plan() {
+    jq 'def change($address; $actions; edit): .prior_state.values.root_module.resources[] |
+            select(.address == $address) | {address, mode, type, name, change:
+            {actions: $actions, before: .values, after: (if $actions == ["delete"] then null else .values | edit end),
+             after_unknown: (if $actions | length == 2 then {id: true} else {} end)}};
+        def wait($address; $on): (.prior_state.values.root_module.resources[] |
+            select(.address == $address)).depends_on = [$on];
+        '"$1" $acl/plan.json >"$scratch/plan.json"
+}
+# A host that is replaced is gone for a while.
+plan '.resource_changes = [change("aws_instance.game"; ["delete", "create"]; del(.id))]'
+expect 1 rollout "$scratch/plan.json" --format json
+json_is '.results[0].violation' 'aws_instance.game does not exist.'
+# What a resource depends on is updated after it is deleted, and inherits create_before_destroy.
+depends='wait("aws_network_acl_rule.no_ssh"; "aws_network_acl_rule.allow_in")'
+plan "$depends"' | .resource_changes = [change("aws_network_acl_rule.no_ssh"; ["delete"]; .),
+    change("aws_network_acl_rule.allow_in"; ["update"]; .cidr_block = "10.0.0.0/8")]'
+expect 1 rollout "$scratch/plan.json" --format json
+json_is '.results[0] | [.unsafe_state, .order]' '[["aws_network_acl_rule.no_ssh"],null]'
+plan "$depends"' | .resource_changes[0].change.actions = ["create", "delete"] | .resource_changes +=
+    [change("aws_network_acl_rule.allow_in"; ["delete", "create"]; del(.id) | .rule_number = 210)]'
+expect 0 rollout "$scratch/plan.json"
+
+# The name `internet` moves with the route to it, and neither can go first.
+uplink() {
+    cat <<END
+internet: "edge:$1"
+networks: [{id: edge, interfaces: [lan, a, b], policies: [{steps: [{actions: [{forward: $1}]}]}]}]
+properties: [{from: "edge:lan", to: internet, packet: {ip_dst: 8.8.8.8}, expect: possible, reply: false}]
+END
+}
+roll 1 <(uplink a) <(uplink b)
+json_is '.results[0] | [.order, .conflict]' '[null,["edge","internet"]]'
