@@ -70,6 +70,11 @@ static bool concerns_all(const struct transition *transition, const struct endpo
     return true;
 }
 
+static bool stand_in_wavers(const struct transition *transition, const struct endpoint *endpoint)
+{
+    return aws_stand_in_wavers(((const struct whole *)transition)->aws, endpoint);
+}
+
 static struct transition *find_stand_ins(const struct whole *whole)
 {
     struct arena *arena = whole->transition.arena;
@@ -81,6 +86,7 @@ static struct transition *find_stand_ins(const struct whole *whole)
         copy->sides[side] = network_of(copy, arena, parts[side]);
     copy->at = stand_ins_at;
     copy->concerns = concerns_all;
+    copy->wavers = stand_in_wavers;
     copy->borders.count = 0;
     copy->tracks = false;
     return copy;
@@ -98,6 +104,7 @@ struct transition *transition_new(struct reading *reading, const struct network 
                                       .meaning = meaning,
                                       .at = network_at,
                                       .concerns = concerns,
+                                      .wavers = concerns,
                                       .edits_end = edits_end};
     if (part_of(before, true) || part_of(after, true))
         whole->design = design_compare(transition, part_of(before, true), part_of(after, true));

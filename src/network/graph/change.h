@@ -66,6 +66,8 @@ struct transition {
     /* For an endpoint of either side. No state differs from another between two ends that the
      * changes concern on neither side. */
     bool (*concerns)(const struct transition *transition, const struct endpoint *endpoint);
+    /* Likewise: between two ends for which this is false, every state is as one of the sides. */
+    bool (*wavers)(const struct transition *transition, const struct endpoint *endpoint);
     /* Whether the end's own settings may change. */
     bool (*edits_end)(const struct transition *transition, const struct endpoint *endpoint);
     /* A digest of the setting at this place on either side, whatever it is called and whatever

@@ -334,7 +334,7 @@ static void learn_customs(struct survey *survey, const struct duty *duty, enum s
 static bool is_concerned(const struct transition *transition, const struct roster_entry *entry)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        if (!entry->sides[side] || transition->concerns(transition, entry->sides[side]))
+        if (!entry->sides[side] || transition->wavers(transition, entry->sides[side]))
             return true;
     return false;
 }

@@ -25,7 +25,10 @@ bool aws_advise(const struct transition *transition, uint32_t first, uint32_t th
 /* Makes a part for each side in which a member stands in for those that a changed security group
  * may have elsewhere. Returns false if there is no such group. */
 bool aws_stand_ins(struct aws_changes *changes, struct part *parts[SIDE_COUNT]);
-/* The same stand-ins in the moment's state, as aws_at gives it. */
+/* See `wavers` in struct transition. */
+bool aws_stand_in_wavers(const struct aws_changes *changes, const struct endpoint *endpoint);
+/* The same stand-ins in the moment's state, as aws_at gives it. Only those that waver have rules.
+ */
 struct part *aws_stand_ins_at(struct aws_changes *changes, struct moment *moment);
 
 #endif

@@ -9,6 +9,9 @@
 #include "network/aws/forwarding/targets.h"
 #include "network/aws/forwarding/transit.h"
 
+/* Keys of an extent that has any VPC, or any group. One that is not known could be that. */
+static const char some_vpc, some_group;
+
 static bool relays_elsewhere(const struct nic *balancer)
 {
     const struct table *listeners = listeners_table(balancer->owner);
@@ -74,6 +77,7 @@ static bool add_thing(GHashTable *extent, struct thing *thing);
 
 static bool add_vpc(GHashTable *extent, struct vpc *vpc)
 {
+    g_hash_table_add(extent, (void *)&some_vpc);
     return !g_hash_table_add(extent, vpc->thing) || !is_crossed(vpc);
 }
 
@@ -175,6 +179,8 @@ static bool add_thing(GHashTable *extent, struct thing *thing)
             return false;
         __attribute__((fallthrough));
     case AWS_GROUP:
+        g_hash_table_add(extent, (void *)&some_group);
+        __attribute__((fallthrough));
     case AWS_HOST:
     case AWS_INTERFACE:
         g_hash_table_add(extent, thing);
@@ -239,10 +245,12 @@ static bool is_edited(GHashTable *extent, const struct nic *nic)
 
 static bool has_nic(GHashTable *extent, const struct nic *nic)
 {
-    bool has = !nic->subnet->vpc->thing->record || is_edited(extent, nic) ||
-               g_hash_table_contains(extent, nic->subnet->vpc->thing);
+    const struct thing *vpc = nic->subnet->vpc->thing;
+    bool has = is_edited(extent, nic) ||
+               g_hash_table_contains(extent, vpc->record ? (const void *)vpc : &some_vpc);
     for (uint64_t i = 0; !has && nic->groups && i < nic->groups->count; i++)
-        has = !nic->groups->items[i].thing->id || nic->groups->items[i].thing->is_symbol;
+        has = (!nic->groups->items[i].thing->id || nic->groups->items[i].thing->is_symbol) &&
+              g_hash_table_contains(extent, &some_group);
     return has;
 }
 
@@ -255,7 +263,14 @@ static bool add_side(struct aws_changes *changes, enum side side)
             if (!own->is_shared || (*unit)->is_replaced)
                 is_bounded &= add_thing(changes->extent, estate_thing(estate, own->number));
     changes->has_loose_edits |= !is_bounded;
-    nic_vec nics = is_bounded ? estate_nics(estate) : (nic_vec){0};
+    return is_bounded;
+}
+
+/* What passes packets on concerns its whole VPC. */
+static bool add_relays(struct aws_changes *changes, struct estate *estate)
+{
+    bool is_bounded = true;
+    nic_vec nics = estate_nics(estate);
     VEC_EACH (nic, &nics) {
         const char *doubt = NULL;
         bool passes_on = (*nic)->role != ROLE_HOST || nic_forwards(*nic, &doubt);
@@ -274,6 +289,9 @@ static void find_extent(struct aws_changes *changes)
     changes->is_bounded = true;
     for (enum side side = 0; side < SIDE_COUNT; side++)
         changes->is_bounded &= changes->estates[side] && add_side(changes, side);
+    /* The first round may bring in a VPC, which those in unknown VPCs could then be in. */
+    for (unsigned round = 0; changes->is_bounded && round < 2 * SIDE_COUNT; round++)
+        changes->is_bounded = add_relays(changes, changes->estates[round % SIDE_COUNT]);
 }
 
 static const struct nic *nic_of(const struct aws_changes *changes, const struct member *member)

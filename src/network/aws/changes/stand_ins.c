@@ -39,6 +39,8 @@ struct cast {
     VEC(struct stand_in *) stand_ins;
 };
 
+#define MEMBER "a member of"
+
 enum { PORT_SEND, PORT_LANE, PORT_ARRIVE };
 
 static void describe(const struct spot *spot, struct stage *stage)
@@ -130,7 +132,7 @@ static void admit(struct cast *set, const struct thing *group, bool is_outbound,
                   struct stand_in *peer, struct rule rule)
 {
     struct arena *arena = set->estate->arena;
-    struct stand_in *member = group_stand_in(set, "a member of", name_of(group));
+    struct stand_in *member = group_stand_in(set, MEMBER, name_of(group));
     struct stand_in *from = is_outbound ? member : peer, *to = is_outbound ? peer : member;
     struct lane *lane = NULL;
     VEC_EACH (each, &from->lanes)
@@ -241,7 +243,7 @@ static void add_lanes(struct cast *set, const struct group *group, bool is_empty
 {
     bool has_egress = false;
     const char *egress_doubt = NULL;
-    group_stand_in(set, "a member of", name_of(group->thing));
+    group_stand_in(set, MEMBER, name_of(group->thing));
     VEC_EACH (rule, &group->rules) {
         add_rule_lanes(set, group->thing, rule, is_empty);
         if (thing_truth(rule->thing, AWS_EGRESS, false, NULL)) {
@@ -297,6 +299,10 @@ static void stage_edited(struct aws_changes *changes, struct cast *const sets[SI
                                                GUINT_TO_POINTER(thing_span(*rule)));
         struct thing *group = is_edited ? thing_get(*rule, AWS_PARENT) : NULL;
         const char *name = group && group->id ? name_of(group) : NULL;
+        if (name && (changes->touches_lists || !group->record ||
+                     g_hash_table_contains(changes->old_ids, group->id) ||
+                     g_strcmp0((*rule)->record->resource->name, group->record->resource->name)))
+            g_hash_table_add(changes->wavering, (char *)name);
         /* A group that is itself made or removed can have no members elsewhere. */
         if (name && (!group->record || g_hash_table_contains(sets[!side]->groups, name)) &&
             g_hash_table_add(staged, (char *)name))
@@ -304,11 +310,11 @@ static void stage_edited(struct aws_changes *changes, struct cast *const sets[SI
     }
 }
 
-static void add_staged(struct cast *set)
+static void add_staged(struct cast *set, bool only_wavering)
 {
     VEC_EACH (name, &set->changes->staged) {
         const struct group *group = g_hash_table_lookup(set->groups, *name);
-        if (group)
+        if (group && (!only_wavering || g_hash_table_contains(set->changes->wavering, *name)))
             add_lanes(set, group, !has_members(set->changes, group->thing));
     }
 }
@@ -328,12 +334,13 @@ bool aws_stand_ins(struct aws_changes *changes, struct part *parts[SIDE_COUNT])
     struct cast *sets[SIDE_COUNT];
     g_autoptr(GHashTable) staged = g_hash_table_new(g_str_hash, g_str_equal);
     bool has_lanes = false;
+    changes->wavering = table_by_name(changes->transition->arena);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         parts[side] = &(sets[side] = gather_groups(changes, changes->estates[side]))->part;
     for (enum side side = 0; side < SIDE_COUNT; side++)
         stage_edited(changes, sets, side, staged);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        add_staged(sets[side]);
+        add_staged(sets[side], false);
         VEC_EACH (each, &sets[side]->stand_ins)
             has_lanes |= (*each)->lanes.count > 0;
     }
@@ -343,13 +350,19 @@ bool aws_stand_ins(struct aws_changes *changes, struct part *parts[SIDE_COUNT])
     return has_lanes;
 }
 
+bool aws_stand_in_wavers(const struct aws_changes *changes, const struct endpoint *endpoint)
+{
+    return g_str_has_prefix(endpoint->name, MEMBER) &&
+           g_hash_table_contains(changes->wavering, ((const struct stand_in *)endpoint)->alias);
+}
+
 struct part *aws_stand_ins_at(struct aws_changes *changes, struct moment *moment)
 {
     struct estate *estate = (struct estate *)aws_at(changes, moment);
     struct cast *set = estate ? gather_groups(changes, estate) : NULL;
     if (!set)
         return NULL;
-    add_staged(set);
+    add_staged(set, true);
     add_ends_of(set, changes->cast);
     return &set->part;
 }

@@ -40,6 +40,7 @@ struct aws_changes {
     const struct aws_index *merged; /* once a state has been asked for */
     bool is_merged;
     string_vec staged;       /* the names of the groups that get stand-ins */
+    GHashTable *wavering;    /* of those, the ones whose rules take more than one change */
     const struct cast *cast; /* those of the after side */
     GHashTable *meanings;    /* by span, once asked for */
     GHashTable *extent;   /* the groups, hosts and VPCs that the changes concern, once asked for */
