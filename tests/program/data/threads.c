@@ -46,6 +46,28 @@ DO(add_other, other++)
 DO(add_locked, LOCKED(plain++))
 DO(add_nested, LOCKED(add_locked()))
 DO(just_lock, pthread_mutex_lock(&mutex))
+static int pair[2];
+DO(use_first_then_second, pair[0]++; pthread_barrier_wait(&barrier); pair[1]++)
+DO(use_second_then_first, pair[1]++; pthread_barrier_wait(&barrier); pair[0]++)
+CASE(shared_neighbours, "holds")
+{
+    pthread_barrier_init(&barrier, NULL, 2);
+    together(use_first_then_second, use_second_then_first);
+}
+/* The two states between the choices differ only in where a value is. */
+DO(mark_either, pair[canreach_choose(2)] = 1)
+CASE(first_unmarked, "assertion")
+{
+    mark_either();
+    canreach_choose(2);
+    assert(pair[0]);
+}
+CASE(second_unmarked, "assertion")
+{
+    mark_either();
+    canreach_choose(2);
+    assert(pair[1]);
+}
 CASE(race, "data-race")
 {
     together(add, add);
