@@ -69,6 +69,13 @@ static void a_witness_opens(void **state)
     assert_true(s->exit_is_failure && !s->allow_races && s->no_spurious && !s->patient);
     assert_true(s->quick_reuse && s->heap_limit == 2048 && s->max_events == 77);
     assert_true(s->step_seconds == 1.5);
+
+    witness.settings = (struct settings){true, true, true, true, true, 1, 2, 3};
+    json_t *written = json_in_arena(target->diags->arena, witness_to_json(target, &witness));
+    g_autofree char *text = json_dumps(json_object_get(written, "settings"), JSON_COMPACT);
+    assert_string_equal(text, "{\"exit_is_failure\":true,\"allow_races\":true,\"no_spurious\":true,"
+                              "\"patient\":true,\"quick_reuse\":true,\"heap_limit\":1,"
+                              "\"max_events\":2,\"step_seconds\":3.0}");
 }
 
 static const struct snapshot *assert_snapshot(struct diags *diags, const char *path,

@@ -96,6 +96,16 @@ canreach cc "$examples/server_loop.c" -o philosophers
 expect 2 snapshot restore whole
 stderr_has 'another binary'
 
+echo 'int limit(void) { return LIMIT; }' >limit.c
+cc -shared -DLIMIT=1 limit.c -o liblimit.so
+canreach cc "$examples/philosophers.c" -Wl,--no-as-needed "$PWD/liblimit.so" -o linked
+expect 0 snapshot start ./linked
+expect 0 snapshot save linked.snapshot
+expect 0 snapshot stop
+cc -shared -DLIMIT=2 limit.c -o liblimit.so
+expect 2 snapshot restore linked.snapshot
+stderr_has "another version of $PWD/liblimit.so"
+
 # An endless program runs until it is frozen.
 expect 0 snapshot start ./philosophers
 expect 0 snapshot continue

@@ -68,6 +68,40 @@ CASE(second_unmarked, "assertion")
     canreach_choose(2);
     assert(pair[1]);
 }
+DO(set_atomic, atomic = 1)
+DO(expect_atomic, assert(atomic))
+DO(expect_in_a_child, pthread_join(spawn(expect_atomic), NULL))
+CASE(rival_not_yet_created, "assertion")
+{
+    spawn(set_atomic);
+    pthread_join(spawn(expect_in_a_child), NULL);
+}
+/* Returns which of two waiters one signal has woken, as bits. */
+DO(wait_as_first, LOCKED(other++; pthread_cond_wait(&changed, &mutex); plain |= 1);
+   sem_post(&semaphore))
+DO(wait_as_second, LOCKED(other++; pthread_cond_wait(&changed, &mutex); plain |= 2);
+   sem_post(&semaphore))
+static int signal_once(void)
+{
+    spawn(wait_as_first);
+    spawn(wait_as_second);
+    LOCKED(canreach_assume(other == 2); pthread_cond_signal(&changed));
+    sem_wait(&semaphore);
+    pthread_mutex_lock(&mutex);
+    return plain;
+}
+CASE(signal_wakes_the_first, "assertion --no-spurious")
+{
+    assert(signal_once() != 1);
+}
+CASE(signal_wakes_the_second, "assertion --no-spurious")
+{
+    assert(signal_once() != 2);
+}
+CASE(signal_wakes_only_one, "holds --no-spurious")
+{
+    assert(signal_once() != 3);
+}
 CASE(race, "data-race")
 {
     together(add, add);
