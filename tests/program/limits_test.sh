@@ -29,6 +29,7 @@ for how in count spin flood; do
 done
 ends 3 'time limit' explore --jobs 2 --timeout 0.3 "$program" fork thread
 ends 3 'before any run' explore --sample --timeout 0.05 "$program" spin thread
+ends 3 'the search ended before' fuzz --runs 0 --run-timeout 99 --timeout 0.3 "$program" spin input
 for how in allocate write; do
     ends 3 'memory limit' explore --memory 40M "$program" $how thread
     ends 3 'memory limit' snapshot start --memory 40M "$program" $how

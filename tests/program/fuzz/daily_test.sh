@@ -47,6 +47,12 @@ fuzz 0 --corpus afl --runs 0 ./nested_magic
 json_is '.results[0].edges_by.corpus > 4' true
 finds assertion --corpus fresh --corpus flat --runs 0 ./nested_magic
 
+# Inputs that do the same count as one, whatever ran before them.
+mkdir alike
+for i in {100..139}; do echo "$i..." >"alike/$i"; done
+fuzz 0 --corpus alike --minimize distinct ./nested_magic
+[ "$(count distinct)" = 1 ] || fail "minimising kept $(count distinct) inputs that are alike"
+
 # No search finds a word that is known only by its hash; a dictionary has it.
 build password
 printf '\xef\xbb\xbf# words\r\n\r\n  word@2 = "a \\"b\\" \\\\ \\xfF\\x00 z"\r\n"other"' >words.dict

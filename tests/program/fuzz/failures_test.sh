@@ -6,6 +6,9 @@ build failures
 finds assertion ./failures assert
 json_is '.results[0] | [.input_preview, .source.line]' '["assert",24]'
 finds crash ./failures null
+printf 'longer still' >longer
+finds assertion --corpus longer --runs 0 ./failures longer # shortening keeps to one cause
+json_is '.results[0].input_preview' longer
 finds memory ./failures freed
 finds memory --memory 64M ./failures greed
 finds hang --run-timeout 0.1 ./failures busy
@@ -35,7 +38,7 @@ for CANREACH_CC in gcc clang; do
     fuzz 0 --runs 100 ./failures
     json_is '.results[0].checks | any(test("AddressSanitizer"))' true
 
-    build failures -fsanitize=undefined
+    build failures -fsanitize=undefined -Wl,--exclude-libs,ALL
     finds crash ./failures overflow
     stdout_has 'integer overflow'
 

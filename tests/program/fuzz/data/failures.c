@@ -53,5 +53,9 @@ int main(int argc, char **argv)
     if (asked("greed"))
         for (;;)
             block = malloc(1 << 20);
+    if (asked("longer"))
+        abort();
+    if (asked("long"))
+        *block = 2;
     return 0;
 }
