@@ -8,8 +8,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static bool write_all(int file, const char *bytes, size_t size)
+bool output_write_all(int file, const void *start, size_t size)
 {
+    const char *bytes = start;
     for (ssize_t written; size && (written = write(file, bytes, size)) > 0; bytes += written)
         size -= (size_t)written;
     return !size;
@@ -34,7 +35,7 @@ static bool write_hidden(const char *folder, const char *hidden, const void *byt
     g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", file);
     return close_after(
         file,
-        file >= 0 && write_all(file, bytes, size) && (!durably || fsync(file) == 0) &&
+        file >= 0 && output_write_all(file, bytes, size) && (!durably || fsync(file) == 0) &&
             (nameless < 0 || linkat(AT_FDCWD, handle, AT_FDCWD, hidden, AT_SYMLINK_FOLLOW) == 0));
 }
 
@@ -43,7 +44,7 @@ bool output_write(const char *path, const void *bytes, size_t size, int mode)
     g_autofree char *existing = realpath(path, NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         int device = open(path, O_WRONLY | O_CLOEXEC);
-        return close_after(device, device >= 0 && write_all(device, bytes, size));
+        return close_after(device, device >= 0 && output_write_all(device, bytes, size));
     }
     path = existing ? existing : path;
     g_autofree char *folder = g_path_get_dirname(path), *unique = g_uuid_string_random();

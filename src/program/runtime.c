@@ -1,5 +1,6 @@
 #include "program/runtime.h"
 
+#include "program/output.h"
 #include "protocol.h"
 
 #include <dlfcn.h>
@@ -51,7 +52,7 @@ static const struct runtime *runtime_new(struct diags *diags, const void *bytes,
     struct runtime *runtime = ARENA_NEW(diags->arena, struct runtime);
     *runtime = (struct runtime){memfd_create(RUNTIME_LIBRARY, MFD_CLOEXEC), bytes, size};
     arena_defer(diags->arena, close_runtime, runtime);
-    if (runtime->file >= 0 && write(runtime->file, bytes, size) == (ssize_t)size)
+    if (runtime->file >= 0 && output_write_all(runtime->file, bytes, size))
         return runtime;
     diag_error(diags, NO_SPAN, "cannot copy the runtime: %s", g_strerror(errno));
     return NULL;

@@ -1,7 +1,6 @@
 #include "program/snapshot/session.h"
 
-#include "program/binary.h"
-#include "program/symbols.h"
+#include "program/snapshot/transfer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -104,21 +103,18 @@ static bool await_answer(struct session_handle *session)
     return true;
 }
 
-static bool send_command(struct session_handle *session, enum session_command command)
+bool session_ask(struct session_handle *session, enum session_command command)
 {
+    if (!session->control)
+        return diag_error(session->diags, NO_SPAN, "the session has ended");
+    if (!await_answer(session))
+        return false;
     struct session *shared = &session->control->session;
     shared->command = command;
     shared->asked++;
     syscall(SYS_futex, &shared->asked, FUTEX_WAKE, 1);
     return await_answer(session) &&
            (!shared->refusal[0] || diag_error(session->diags, NO_SPAN, "%.159s", shared->refusal));
-}
-
-bool session_ask(struct session_handle *session, enum session_command command)
-{
-    if (!session->control)
-        return diag_error(session->diags, NO_SPAN, "the session has ended");
-    return await_answer(session) && send_command(session, command);
 }
 
 /* Drivers take turns: each has the session until it closes its handle. */
@@ -289,79 +285,6 @@ void session_close(struct session_handle *session)
     end_turn(session);
 }
 
-/* An image travels in a file that exists only in this process. */
-static int image_file(struct session_handle *session)
-{
-    int file = memfd_create("image", MFD_CLOEXEC);
-    g_snprintf(session->control->session.file, MAX_PATH, "/proc/%d/fd/%d", getpid(), file);
-    return file;
-}
-
-static json_t *libraries_of(struct session_handle *session, struct arena *arena)
-{
-    json_t *libraries = json_in_arena(arena, json_array());
-    for (uint32_t i = 1; i < MIN(session->control->module_count, MAX_MODULES); i++) {
-        const char *path = module_path(session->target, &session->control->modules[i]);
-        struct binary binary;
-        if (*path == '/' && binary_read(arena, path, &binary))
-            json_array_append_new(libraries,
-                                  json_pack("[os]", json_from_bytes(path), binary.identity));
-    }
-    return libraries;
-}
-
-bool session_capture(struct session_handle *session, struct arena *arena, struct snapshot *snapshot)
-{
-    if (!session_target(session) || !await_answer(session))
-        return false;
-    int file = image_file(session);
-    GMappedFile *mapped =
-        send_command(session, SESSION_DUMP) ? g_mapped_file_new_from_fd(file, TRUE, NULL) : NULL;
-    close(file);
-    if (!mapped)
-        return session->diags->error_count == 0 &&
-               diag_error(session->diags, NO_SPAN, "cannot read the memory image");
-    arena_defer(arena, (void (*)(void *))g_mapped_file_unref, mapped);
-    *snapshot = (struct snapshot){session->run,
-                                  libraries_of(session, arena),
-                                  session->control->session.state,
-                                  {(struct image_page *)g_mapped_file_get_contents(mapped),
-                                   g_mapped_file_get_length(mapped) / sizeof(struct image_page)}};
-    image_sort(snapshot->image);
-    return true;
-}
-
-/* Every library that is loaded now must be one that the snapshot was made with. */
-static bool check_libraries(struct session_handle *session, const struct snapshot *snapshot,
-                            const char *path)
-{
-    struct arena *arena = session->diags->arena;
-    json_t *loaded = libraries_of(session, arena);
-    for (size_t i = 0; i < MIN(json_array_size(loaded), json_array_size(snapshot->libraries));
-         i++) {
-        json_t *now = json_array_get(loaded, i), *then = json_array_get(snapshot->libraries, i);
-        if (!json_equal(json_array_get(now, 1), json_array_get(then, 1)))
-            return diag_error(session->diags, NO_SPAN, "%s was made with another version of %s",
-                              path,
-                              bytes_from_json(arena, json_string_value(json_array_get(now, 0))));
-    }
-    return true;
-}
-
-static bool load(struct session_handle *session, const struct snapshot *snapshot)
-{
-    int file = image_file(session);
-    const char *bytes = (const char *)snapshot->image.pages;
-    size_t left = snapshot->image.count * sizeof *snapshot->image.pages;
-    for (ssize_t written; left && (written = write(file, bytes, left)) > 0; bytes += written)
-        left -= (size_t)written;
-    session->control->session.loaded = snapshot->state;
-    bool loaded = left ? diag_error(session->diags, NO_SPAN, "cannot hand over the memory image")
-                       : send_command(session, SESSION_LOAD);
-    close(file);
-    return loaded;
-}
-
 static bool restore(struct session_handle *session, const struct snapshot *snapshot,
                     const char *path)
 {
@@ -378,8 +301,7 @@ static bool restore(struct session_handle *session, const struct snapshot *snaps
         return false;
     session->target = target;
     if ((!fresh || launch_session(session, target, &how, SESSION_WAIT)) &&
-        session_ask(session, SESSION_WAIT) && check_libraries(session, snapshot, path) &&
-        load(session, snapshot))
+        session_ask(session, SESSION_WAIT) && session_load(session, snapshot, path))
         return true;
     if (fresh && session->control)
         session_stop(session);
@@ -404,25 +326,13 @@ bool session_restore(struct session_handle *session, const char *path)
     return restored;
 }
 
-static bool add_runtime(struct session_handle *session, struct snapshot *snapshot)
-{
-    if (!session->runtime.size) {
-        const struct runtime *runtime =
-            runtime_of_process(session->diags, session->control->session.pid);
-        if (!runtime)
-            return false;
-        session->runtime = runtime_pack(session->diags->arena, runtime);
-    }
-    snapshot->runtime = session->runtime;
-    return true;
-}
-
 bool session_save(struct session_handle *session, const char *path, const char *base)
 {
     struct diags *scratch = diags_new(arena_new());
     struct snapshot snapshot;
     bool saved = session_capture(session, scratch->arena, &snapshot) &&
-                 add_runtime(session, &snapshot) && snapshot_write(scratch, &snapshot, path, base);
+                 session_add_runtime(session, &snapshot) &&
+                 snapshot_write(scratch, &snapshot, path, base);
     end_scratch(session, scratch);
     return saved;
 }

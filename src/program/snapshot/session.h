@@ -39,8 +39,5 @@ const struct target *session_target(struct session_handle *session);
 /* The command's arguments and answers are in the control block. */
 bool session_ask(struct session_handle *session, enum session_command command);
 bool session_save(struct session_handle *session, const char *path, const char *base);
-/* The snapshot lives in `arena`. */
-bool session_capture(struct session_handle *session, struct arena *arena,
-                     struct snapshot *snapshot);
 
 #endif

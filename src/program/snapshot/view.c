@@ -1,5 +1,6 @@
 #include "program/snapshot/view.h"
 
+#include "program/snapshot/transfer.h"
 #include "program/story.h"
 
 #include <glib.h>
