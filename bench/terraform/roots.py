@@ -46,6 +46,14 @@ def identity(kind: str, vpc: int, index: int) -> str:
     return f"{prefix}-{vpc:08x}{index:09x}"
 
 
+def unmarked(value: Any) -> Any:
+    """What Terraform writes to say that no part of a value is sensitive."""
+    if isinstance(value, dict):
+        return {name: unmarked(item) for name, item in value.items()
+                if isinstance(item, (dict, list))}
+    return [unmarked(item) for item in value] if isinstance(value, list) else False
+
+
 class Root:
     def __init__(self, instances: int, vpcs: int) -> None:
         self.vpcs = vpcs
@@ -92,6 +100,12 @@ class Root:
             address = f"10.0.{index % SUBNETS * 32 + host // 256}.{host % 256}"
             values |= {"private_ip": address, "public_ip": "", "public_dns": "",
                        "private_dns": f"ip-{address.replace('.', '-')}.ec2.internal"}
+        if kind == "aws_security_group":  # it lists the rules that have resources of their own
+            rule = DEPLOYED["aws_security_group_rule"]["before"]
+            image = {"description": "", "security_groups": [], "prefix_list_ids": [],
+                     "ipv6_cidr_blocks": [], "self": False} | {
+                name: rule[name] for name in ("cidr_blocks", "from_port", "to_port", "protocol")}
+            values |= {"ingress": [image], "egress": [image]}
         return values | ({"route": []} if "route" in values else {})
 
     def header(self, kind: str, vpc: int, index: int) -> Json:
@@ -102,7 +116,8 @@ class Root:
 
     def change(self, kind: str, vpc: int, index: int, is_new: bool) -> Json:
         if not is_new:
-            values, marks = self.deployed(kind, vpc, index), DEPLOYED[kind].get("after_sensitive")
+            values = self.deployed(kind, vpc, index)
+            marks = unmarked(values)
             return {"actions": ["no-op"], "before": values, "after": values, "after_unknown": {},
                     "before_sensitive": marks, "after_sensitive": marks}
         known = self.known(kind, index)

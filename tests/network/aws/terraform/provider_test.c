@@ -144,6 +144,20 @@ static void sensitive_tags_stay_out(void **state)
     assert_null(strstr(text, "hidden"));
 }
 
+static void the_files_tell_when_a_deletion_waits(void **state)
+{
+    struct reading *reading = reading_new(*state);
+    reading->before = true;
+    static const char file[] = "resource aws_security_group a {\n count = 0\n"
+                               " lifecycle { create_before_destroy = true }\n}";
+    const char *text =
+        plan_text(*state, DELETED("aws_security_group"),
+                  "{address: aws_security_group.a, count_expression: {constant_value: 0}}", "");
+    const struct aws_model *model =
+        model_read(reading, FILES("nowhere/plan.json", text, "nowhere/main.tf", file));
+    assert_true(model->records.items[0]->resource->create_before_destroy);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +168,7 @@ int main(void)
         test_with_diags(an_update_leaves_the_default_version_behind),
         test_with_diags(a_launch_configuration_reads_back_false),
         test_with_diags(default_tags_survive_a_hole),
+        test_with_diags(the_files_tell_when_a_deletion_waits),
         test_with_diags(sensitive_tags_stay_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -249,6 +249,15 @@ static void put_identity(struct tf_draft *draft, const struct tf_type *type)
     tf_put_tags(draft);
 }
 
+/* A plan shows it only for what it replaces, but it also puts off a plain deletion. */
+static bool creates_first(const struct tf_instance *instance)
+{
+    const struct hcl_expr *written = hcl_find_expr(
+        hcl_find_block(instance->block->declared, "lifecycle"), "create_before_destroy");
+    return instance->create_before_destroy ||
+           (!instance->replaced && written && written->literal == &hcl_true);
+}
+
 static void describe(struct tf_instance *instance, struct arena *scratch)
 {
     struct tf_root *root = tf_root_of(instance);
@@ -263,7 +272,7 @@ static void describe(struct tf_instance *instance, struct arena *scratch)
                          block->declared ? block->declared->at : instance->at);
     resource->is_lookup = is_lookup(instance);
     resource->replaced = instance->replaced;
-    resource->create_before_destroy = instance->create_before_destroy;
+    resource->create_before_destroy = creates_first(instance);
     resource->wording = instance->unknown ? root->digest : 0;
     resource->identity = aws_intern(model, tf_id(instance));
     if (!model->reading->skips_order)
