@@ -112,6 +112,7 @@ route() {
 
 # One unknown is not another, though the same parameter is missing.
 compare 3 <(game "!Sub '\${P}/32'") <(game "!Sub '\${P}/8'")
+compare 0 <(game '!Join [/, [!Ref P, 24]]') <(game '{"Fn::Join": ["/", [{Ref: P}, "24"]]}')
 compare 0 <(game "!Ref P") <(game "!Ref P" | sed s/GameGroup/Players/)
 
 # What lies past a gateway counts, although no host stands there.

@@ -278,6 +278,9 @@ static struct datum evaluate_call(struct call call)
 /* A node, and what is directly in it, since calls read some arguments without evaluating them. */
 static void note_wording(struct cfn *cfn, const struct node *node)
 {
+    /* A call is noted when it is made, so that its short and long forms are alike. */
+    if (node && intrinsic_called(node, &(const struct node *){0}))
+        return;
     uint64_t digest = digest_text(node_text(node), cfn->wording.all + 1);
     NODE_EACH (item, node)
         digest = digest_text(node_text(item), digest_text(item->key, digest + 1));
