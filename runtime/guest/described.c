@@ -36,7 +36,7 @@
     X(asprintf, "ws") X(vasprintf, "ws") X(dprintf, ".s") X(vdprintf, ".s") X(vprintf, "s") \
     X(perror, "s") X(__isoc99_fscanf, "fs") X(__isoc99_vfscanf, "fs") X(__isoc99_scanf, "s|F") \
     X(getline, "wwf") X(__getdelim, "ww.f") X(getchar, "|F") X(ungetc, ".f") X(rewind, "f") \
-    X(fseeko, "f") X(ftello, "f") X(feof, "f") X(ferror, "f") X(clearerr, "f") X(setvbuf, "f") \
+    X(fseeko, "f") X(ftello, "f") X(feof, "f") X(ferror, "f") X(clearerr, "f") \
     X(fwprintf, "fS") X(fputws, "Sf") X(fgetws, "wnf") X(ftrylockfile, "|F") X(funlockfile, "|F") \
     X(fopen, "ss") X(open, "s") X(unlink, "s") X(rename, "ss") X(mkstemp, "w") X(stat, "sw") \
     X(lstat, "sw") X(fstat, ".w") X(pipe, "w") X(pipe2, "w") X(socketpair, "...w") X(poll, "wn") \

@@ -23,6 +23,8 @@ struct private_data {
     unsigned key_limit;
     void (*destructors[PTHREAD_KEYS_MAX])(void *);
     struct signal_action actions[MAX_SIGNALS];
+    bool output_is_set_up; /* standard output is no longer as the runtime left it */
+    char output_buffer[PAGE_BYTES];
 };
 
 #define private_data ((struct private_data *)PRIVATE_ZONE)

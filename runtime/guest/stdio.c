@@ -1,5 +1,6 @@
 /* What the C library's formatting and stream functions touch: the program's buffers, the strings
  * that are printed, and the stream, whose buffer makes the order of calls matter. */
+#include "guest/private.h"
 #include "guest/real.h"
 #include "os/os.h"
 
@@ -7,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 typedef const char *text;
 
@@ -141,6 +143,21 @@ PRECEDE(ssize_t, getdelim, (char **line, size_t *size, int end, FILE *f), (line,
         guest_uses_file(f))
 PRECEDE(size_t, strftime, (char *to, size_t n, text format, const struct tm *time),
         (to, n, format, time), (guest_reads(time, sizeof *time), guest_writes(to, LESSER(n, 1))))
+
+static void choose_buffering(FILE *stream)
+{
+    guest_uses_file(stream);
+    private_data->output_is_set_up |= stream == stdout;
+}
+
+PRECEDE(int, setvbuf, (FILE * f, char *b, int mode, size_t n), (f, b, mode, n), choose_buffering(f))
+PRECEDE(void, setbuf, (FILE * f, char *b), (f, b), choose_buffering(f))
+PRECEDE(void, setlinebuf, (FILE * f), (f), choose_buffering(f))
+
+/* Standard output is unbuffered only while nothing in the program can read it. */
+PRECEDE(int, dup2, (int from, int to), (from, to),
+        if (to == STDOUT_FILENO && !private_data->output_is_set_up)
+            setvbuf(stdout, private_data->output_buffer, _IOFBF, PAGE_BYTES))
 
 /* The size of what a conversion has stored at `to`. `at` is just past its width. */
 static size_t scanned_size(text at, size_t width, const void *to)

@@ -337,6 +337,27 @@ CASE(private_lock_in_shared_memory, "unknown")
     fork();
     lock_both(lock, &left);
 }
+static long bytes_printed_by_a_child(void)
+{
+    int ends[2];
+    pipe(ends);
+    if (fork() == 0) {
+        dup2(ends[1], STDOUT_FILENO);
+        printf("x");
+        _exit(0);
+    }
+    close(ends[1]);
+    return read(ends[0], text, 1);
+}
+CASE(output_never_flushed, "holds")
+{
+    assert(bytes_printed_by_a_child() == 0);
+}
+CASE(output_never_buffered, "holds")
+{
+    setbuf(stdout, NULL);
+    assert(bytes_printed_by_a_child() == 1);
+}
 CASE(modes_and_links, "holds")
 {
     struct stat status;

@@ -148,13 +148,13 @@ CASE(lost_update, "assertion")
 CASE(find_during_insert, "data-race")
 {
     std::map<int, int> map{{1, 1}};
-    both([&] { map[2] = 2; }, [&] { (void)map.find(3); });
+    both([&] { map[2] = 2; }, [&] { count = map.count(3); });
 }
 
 CASE(walk_during_append, "data-race")
 {
     std::list<int> list{1};
-    both([&] { list.push_back(2); }, [&] { (void)std::distance(++list.begin(), list.end()); });
+    both([&] { list.push_back(2); }, [&] { count = ++list.begin() == list.end(); });
 }
 
 CASE(shared_stream, "data-race")
