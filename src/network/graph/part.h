@@ -36,6 +36,7 @@ struct spot {
 struct hazard {
     const char *name;
     span at;
+    const char *doubt; /* why it may be the same as any other, and what to supply; or NULL */
 };
 
 struct stage {

@@ -92,3 +92,32 @@ entry MainC in 100 allow '!Ref Unset'
 entry MainC out 100 allow 0.0.0.0/0
 expect 3 path "$stack" --from Client --to MainOpen --port 80 --failures 1
 stdout_has 'the only paths left'
+
+rule 'Subnets that name no zone may fail together.'
+site Main 0
+group Shut Main
+host Client MainA Shut
+for i in 3 4; do
+    add "Vague$i" Subnet "VpcId: !Ref Main, CidrBlock: 10.0.$i.0/24"
+    host "Server$i" "Vague$i" MainOpen
+done
+expect 1 path "$stack" --from Client --to Server3 --port 80 --failures 1
+stdout_has 'Client is not in the zone of Vague3'
+expect 3 path "$stack" --from Client --to MainOpen --port 80 --failures 1
+stdout_has 'names no zone'
+subnet MainC Main 10.0.5.0/24 c
+host InB MainB MainOpen
+host InC MainC MainOpen
+expect 0 path "$stack" --from Client --to MainOpen --port 80 --failures 1
+
+rule 'What is assumed of a public address that is yet to be assigned is said.'
+site Main 0
+internet Main
+route MainA 0.0.0.0/0 GatewayId MainGateway
+group Picky Main "$(all_from 52.0.0.0/8)"
+for name in Client Server; do
+    host "$name" MainA Picky
+    add "${name}Address" EIP "InstanceId: !Ref $name"
+done
+expect 1 path "$stack" --from Client --to ServerAddress --port 80
+stdout_has 'gives to Client is in no block'

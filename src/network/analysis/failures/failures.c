@@ -25,9 +25,12 @@ struct trial {
     VEC(struct line) lines;
     VEC(struct condition) conditions; /* by label */
     struct interner hazards;
+    VEC(bool) vague_vertices;
     struct plain plain;
     packet_set packet, settled; /* the one being tried, and those that go the same way so far */
     packet_set undecided;
+    const char *vague; /* why a hazard that was met may be the same as any other */
+    bool fears_worst;  /* all such hazards fail, besides those that are tried */
 };
 
 /* The sender's own loss leaves nothing to send, and so breaks nothing. */
@@ -35,11 +38,16 @@ static void add_vertex(struct trial *trial, const struct hazard *const *hazards,
                        const struct hazard *another)
 {
     struct plain_vertex vertex = {trial->plain.hazards.count};
+    bool is_vague = false;
     for (uint32_t i = 0; i <= count; i++) {
         const struct hazard *hazard = i < count ? hazards[i] : another;
-        if (hazard && hazard != trial->sender->hazard)
-            vec_push(NULL, &trial->plain.hazards, intern(&trial->hazards, &hazard));
+        if (!hazard || hazard == trial->sender->hazard)
+            continue;
+        vec_push(NULL, &trial->plain.hazards, intern(&trial->hazards, &hazard));
+        trial->vague = trial->vague ? trial->vague : hazard->doubt;
+        is_vague |= hazard->doubt != NULL;
     }
+    vec_push(NULL, &trial->vague_vertices, is_vague);
     vertex.hazard_count = trial->plain.hazards.count - vertex.first_hazard;
     vec_push(NULL, &trial->plain.vertices, vertex);
 }
@@ -85,6 +93,11 @@ static void add_line(struct trial *trial, struct pair *pair, struct call *call)
     }
 }
 
+static bool is_feared(const struct trial *trial, uint32_t vertex)
+{
+    return trial->fears_worst && trial->vague_vertices.items[vertex];
+}
+
 /* The packets that arrive by some path when these hazards fail; NULL for none. */
 static packet_set survivors(struct trial *trial, const bool *failed, bool surely)
 {
@@ -93,9 +106,10 @@ static packet_set survivors(struct trial *trial, const bool *failed, bool surely
     VEC_EACH (line, &trial->lines) {
         const struct search *search = &line->call->search;
         g_autofree bool *gone = g_new0(bool, search->visits.count);
-        for (uint32_t i = 0; failed && i < search->visits.count; i++) {
+        for (uint32_t i = 0; i < search->visits.count; i++) {
             struct plain_vertex vertex = trial->plain.vertices.items[line->first_vertex + i];
-            for (uint32_t j = 0; j < vertex.hazard_count; j++)
+            gone[i] = is_feared(trial, line->first_vertex + i);
+            for (uint32_t j = 0; failed && j < vertex.hazard_count; j++)
                 gone[i] |= failed[trial->plain.hazards.items[vertex.first_hazard + j]];
         }
         g_autofree packet_set *wins = game_solve(
@@ -146,7 +160,8 @@ static void build_edges(struct trial *trial)
                                  call_unassigned(trial->lines.items[condition->line].call))
                         : sent;
         }
-        if (sent && packets_within(space, sent, condition->packets))
+        if (sent && !is_feared(trial, condition->to) &&
+            packets_within(space, sent, condition->packets))
             vec_push(NULL, &trial->plain.edges,
                      (struct plain_edge){condition->from, condition->to, label});
     }
@@ -215,6 +230,11 @@ static void show_failures(struct ruling *ruling, struct trial *trial, const bool
         if (!failed[i])
             continue;
         const char *name = arena_strdup(arena, hazard->name);
+        const struct hazard *own = trial->sender->hazard;
+        if (own && (own->doubt || hazard->doubt))
+            strings_add_once(
+                arena, &ruling->result->assumptions,
+                arena_printf(inquiry->arena, "%s is not in %s", trial->sender->name, name));
         struct hop hop = {"link",
                           name,
                           name,
@@ -226,6 +246,18 @@ static void show_failures(struct ruling *ruling, struct trial *trial, const bool
         vec_push(arena, &evidence->failed, (struct hop *)arena_copy(arena, &hop, sizeof hop));
     }
     evidence->blockers = evidence->failed;
+}
+
+/* Hazards that seem to be apart may be one. What survives must do so without any of them. */
+static void doubt_vague(struct ruling *ruling, struct trial *trial, packet_set arriving)
+{
+    struct inquiry *inquiry = trial->inquiry;
+    if (!(trial->fears_worst = trial->vague) ||
+        (packets_within(inquiry->graph->space, arriving, survivors(trial, NULL, true)) &&
+         !find_worst(trial, arriving, inquiry->question->failures)))
+        return;
+    ruling->undecided = true;
+    strings_add_once(inquiry->results->arena, &ruling->result->unknowns, trial->vague);
 }
 
 /* Returns the packets that a smallest failure set cuts off. */
@@ -246,8 +278,10 @@ static packet_set try_sender(struct ruling *ruling, struct trial *trial, const s
     packet_set arriving = survivors(trial, NULL, true), lost = NO_PACKETS;
     uint32_t shown = ruling->result->network->failed.count;
     const bool *failed = find_worst(trial, arriving, inquiry->question->failures);
-    if (!failed)
+    if (!failed) {
+        doubt_vague(ruling, trial, arriving);
         return NO_PACKETS;
+    }
     packet_set cut_off = packets_minus(space, arriving, survivors(trial, failed, false));
     if (!cut_off)
         inquiry_fault(inquiry, "a set of failures cuts nothing off");
@@ -283,6 +317,7 @@ void rule_failures(struct ruling *ruling, const struct endpoint *from, const str
         vec_free(&trial.pairs);
         vec_free(&trial.lines);
         vec_free(&trial.conditions);
+        vec_free(&trial.vague_vertices);
         interner_clear(&trial.hazards);
         plain_release(&trial.plain);
     }

@@ -207,6 +207,8 @@ const char *vpc_region(const struct vpc *vpc)
     return vpc->thing->record ? vpc->thing->scope->region : NULL;
 }
 
+static const char *zone_doubt(const struct subnet *vague);
+
 static const struct hazard *zone_hazard(const struct subnet *subnet)
 {
     struct estate *estate = subnet->thing->estate;
@@ -218,6 +220,7 @@ static const struct hazard *zone_hazard(const struct subnet *subnet)
             zone ? estate_words(estate, "zone %s", subnet->zone ? subnet->zone : zone)
                  : estate_words(estate, "the zone of %s", thing_name(subnet->thing)),
             thing_span(subnet->thing)};
+        hazard.doubt = zone ? NULL : zone_doubt(subnet);
         *memo = arena_copy(estate->arena, &hazard, sizeof hazard);
     }
     return *memo;

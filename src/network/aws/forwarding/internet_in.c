@@ -264,6 +264,13 @@ static void explain_in(const struct step *step, struct account *account)
          step->next->kind == STOP_GATEWAY_TRACK))
         return;
     account_for(step, account, kind, gateway ? gateway->thing : vpc->thing);
+    const struct owner *sender = step->spot.src_owner;
+    if (sender && sender->ip && sender->ip->is_public && sender->ip->is_unassigned)
+        vec_push(step->arena, &account->assumptions,
+                 arena_printf(step->arena,
+                              "the public address that AWS gives to %s is in no block that a rule "
+                              "singles out",
+                              nic_name(sender->ip->nic)));
     if (step->exit == EXIT_DROP) {
         account_says(step, account, "takes nothing from a private address");
         account_blocks(step, account, "IGW_SOURCE_ADDRESS_NOT_IN_RFC1918_INGRESS", NULL);
