@@ -89,5 +89,9 @@ bool diag_unknown(struct diags *diags, span at, const char *what, const char *wo
         diags->error_count < MAX_KEPT_ERRORS ? closest_word(word, candidates, count) : NULL;
     if (likely)
         return diag_error(diags, at, "unknown %s '%s'; did you mean '%s'?", what, word, likely);
-    return diag_error(diags, at, "unknown %s '%s'", what, word);
+    enum { MOST_LISTED = 14 };
+    g_autoptr(GString) choices = g_string_new("");
+    for (size_t i = 0; count <= MOST_LISTED && i < count; i++)
+        g_string_append_printf(choices, "%s%s", i ? ", " : "; the choices are ", candidates[i]);
+    return diag_error(diags, at, "unknown %s '%s'%s", what, word, choices->str);
 }

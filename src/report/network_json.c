@@ -112,6 +112,8 @@ void network_add_json(json_t *object, const char *command, const struct result *
         json_set_text(violation, "from", pair->from);
         json_set_text(violation, "to", pair->to);
         set_packets(violation, &pair->packets);
+        if (pair->accepted)
+            json_object_set_new(violation, "accepted", json_true());
         json_array_append_new(violations, violation);
     }
     json_object_set_new(object, "violations", violations);

@@ -146,13 +146,15 @@ static void write_pairs(struct report *report, const struct network_evidence *ev
     bool many =
         count > 1 || (count && (strcmp(evidence->violations.items->from, evidence->from) != 0 ||
                                 strcmp(evidence->violations.items->to, evidence->to) != 0));
-    for (uint32_t i = 0; many && i < MIN(count, MOST_PAIRS); i++) {
-        text_printf(report, STYLE_FAINT, "  %-9s", i ? "" : "pairs");
-        text_printf(report, STYLE_PLAIN, "%s → %s\n", evidence->violations.items[i].from,
-                    evidence->violations.items[i].to);
+    uint32_t offending = 0;
+    VEC_EACH (pair, &evidence->violations) {
+        if (!many || pair->accepted || offending++ >= MOST_PAIRS)
+            continue;
+        text_printf(report, STYLE_FAINT, "  %-9s", offending > 1 ? "" : "pairs");
+        text_printf(report, STYLE_PLAIN, "%s → %s\n", pair->from, pair->to);
     }
-    if (count > MOST_PAIRS)
-        text_printf(report, STYLE_FAINT, "  %-9sand %u more\n", "", count - MOST_PAIRS);
+    if (offending > MOST_PAIRS)
+        text_printf(report, STYLE_FAINT, "  %-9sand %u more\n", "", offending - MOST_PAIRS);
 }
 
 static void write_details(struct report *report, const struct result *result, bool is_path)

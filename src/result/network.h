@@ -47,6 +47,7 @@ typedef VEC(struct hop *) hop_vec;
 struct pair_packets {
     const char *from, *to;
     struct packet_list packets;
+    bool accepted; /* all of them, by a baseline */
 };
 
 struct network_evidence {

@@ -94,7 +94,7 @@ static const char *address_text(struct inquiry *inquiry, enum field field,
         value->name ? arena_strdup(arena, value->name) : format_value(arena, field, value);
     if (address->unassigned && !value->name)
         text = inquiry_say(inquiry, "an address in %s", text);
-    return address->how && !(address->unassigned && address->is_public)
+    return address->how && !(address->unassigned && address->is_public && !address->relayed)
                ? inquiry_say(inquiry, "%s (%s)", text, address->how)
                : text;
 }

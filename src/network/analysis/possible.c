@@ -58,7 +58,8 @@ static void note_partial(struct ruling *ruling, struct pair *pair, struct game g
 
 struct outcome {
     packet_set asked, arrived;
-    bool open; /* something may arrive */
+    bool open;          /* something may arrive */
+    GHashTable *joined; /* the members that something surely arrives from or at */
 };
 
 static void judge_members(struct ruling *ruling, struct pair *pair, struct game game,
@@ -72,6 +73,10 @@ static void judge_members(struct ruling *ruling, struct pair *pair, struct game 
     if (must && !outcome->arrived && !ruling->offending_pairs && !ruling->undecided) {
         ruling_show_arrival(ruling, pair, game, must);
         ruling_note_one_way(ruling, pair, game);
+    }
+    if (must) {
+        g_hash_table_add(outcome->joined, (void *)pair->sender);
+        g_hash_table_add(outcome->joined, (void *)pair->receiver);
     }
     game.surely = false;
     outcome->open |= must || pair_won(pair, game);
@@ -105,13 +110,26 @@ static void explain(struct ruling *ruling, const struct endpoint *from, const st
     }
 }
 
+/* `path` says "partly" instead, and explains the rest. */
+static void doubt_placement(struct ruling *ruling, const struct endpoint *end, GHashTable *joined)
+{
+    VEC_EACH (member, &end->members) {
+        if (end->one_of && !g_hash_table_contains(joined, *member)) {
+            ruling->undecided = true;
+            strings_add_once(ruling->inquiry.results->arena, &ruling->result->unknowns,
+                             end->one_of);
+        }
+    }
+}
+
 static void judge_endpoints(struct ruling *ruling, const struct endpoint *from,
                             const struct endpoint *to)
 {
     struct inquiry *inquiry = &ruling->inquiry;
     struct game game = {.surely = true, .with_reply = ruling_needs_reply(ruling, from, to)};
     bool asks = inquiry->question->expect == EXPECT_NOTHING;
-    struct outcome outcome = {0};
+    g_autoptr(GHashTable) joined = g_hash_table_new(NULL, NULL);
+    struct outcome outcome = {.joined = joined};
     struct pair pair;
     VEC_EACH (sender, &from->members) {
         VEC_EACH (receiver, &to->members) {
@@ -122,6 +140,10 @@ static void judge_endpoints(struct ruling *ruling, const struct endpoint *from,
     }
     if (outcome.arrived && asks)
         ruling->arrived = packets_or(inquiry->graph->space, ruling->arrived, outcome.arrived);
+    if (outcome.arrived && !asks) {
+        doubt_placement(ruling, from, joined);
+        doubt_placement(ruling, to, joined);
+    }
     if (!outcome.open) {
         if (!ruling_offend(ruling, from, to, outcome.asked ? outcome.asked : ALL_PACKETS) ||
             ruling->offending_pairs > 1)

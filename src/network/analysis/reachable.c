@@ -21,6 +21,27 @@ static packet_set judge_members(struct ruling *ruling, struct pair *pair, struct
                              : ALL_PACKETS;
 }
 
+struct loss {
+    const struct member *sender, *receiver;
+    packet_set packets;
+};
+
+typedef VEC(struct loss) loss_vec;
+
+/* Why the loss may not happen: another member, which has none, may be the one that exists. */
+static const char *hangs_on_placement(const loss_vec *losses, const struct loss *loss,
+                                      const struct endpoint *from, const struct endpoint *to)
+{
+    uint32_t senders = 0, receivers = 0;
+    for (uint32_t i = 0; (from->one_of || to->one_of) && i < losses->count; i++) {
+        senders += losses->items[i].receiver == loss->receiver;
+        receivers += losses->items[i].sender == loss->sender;
+    }
+    return to->one_of && receivers < to->members.count     ? to->one_of
+           : from->one_of && senders < from->members.count ? from->one_of
+                                                           : NULL;
+}
+
 static void judge_endpoints(struct ruling *ruling, const struct endpoint *from,
                             const struct endpoint *to)
 {
@@ -28,11 +49,7 @@ static void judge_endpoints(struct ruling *ruling, const struct endpoint *from,
     struct packet_space *space = inquiry->graph->space;
     struct game game = {
         .every_pick = true, .surely = true, .with_reply = ruling_needs_reply(ruling, from, to)};
-    struct loss {
-        const struct member *sender, *receiver;
-        packet_set packets;
-    };
-    VEC(struct loss) losses = {0};
+    loss_vec losses = {0};
     struct pair pair;
     packet_set lost = from->members.count && to->members.count ? NO_PACKETS : ALL_PACKETS;
     VEC_EACH (sender, &from->members) {
@@ -47,7 +64,9 @@ static void judge_endpoints(struct ruling *ruling, const struct endpoint *from,
     /* Where some pair arrives, the loss of members that may not be there settles nothing. */
     bool all_lose = losses.count == from->members.count * to->members.count;
     VEC_EACH (loss, &losses) {
-        const char *doubt = loss->sender->doubt ? loss->sender->doubt : loss->receiver->doubt;
+        const char *doubt = loss->sender->doubt     ? loss->sender->doubt
+                            : loss->receiver->doubt ? loss->receiver->doubt
+                                                    : hangs_on_placement(&losses, loss, from, to);
         if (doubt && !all_lose) {
             strings_add_once(inquiry->results->arena, &ruling->result->unknowns, doubt);
             ruling->undecided = true;

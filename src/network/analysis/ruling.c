@@ -88,7 +88,8 @@ packet_set ruling_offend(struct ruling *ruling, const struct endpoint *from,
     struct arena *arena = inquiry->results->arena;
     struct packet_space *space = inquiry->graph->space;
     struct network_evidence *evidence = ruling->result->network;
-    if (evidence->violations.count < MOST_PAIRS_LISTED)
+    bool is_listed = evidence->violations.count < MOST_PAIRS_LISTED;
+    if (is_listed)
         vec_push(arena, &evidence->violations,
                  (struct pair_packets){arena_strdup(arena, from->name),
                                        arena_strdup(arena, to->name),
@@ -101,6 +102,8 @@ packet_set ruling_offend(struct ruling *ruling, const struct endpoint *from,
     if (accepted)
         packets = packets_minus(space, packets, union_of(space, accepted->items, accepted->count));
     ruling->accepted_pairs += !packets;
+    if (is_listed)
+        vec_last(&evidence->violations).accepted = !packets;
     if (packets && ruling->offending_pairs++ < MOST_PAIRS_LISTED)
         ruling->offending = packets_or(space, ruling->offending, packets);
     return packets;

@@ -31,6 +31,11 @@ static void show_flow(struct ruling *ruling, const struct flow *flow, packet_set
     evidence_arrival(flow->sure_call, game, shown ? shown : flow->sure_call->packets,
                      ruling->result);
     call_release(flow->sure_call);
+    if (!packets_within(inquiry->graph->space, packets, inquiry->packets))
+        strings_add_once(
+            inquiry->results->arena, &ruling->result->notes,
+            "a port that a load balancer translates into one of those asked about counts "
+            "too; `direct: true` ends paths at balancers");
     const hop_vec *hops = &ruling->result->network->hops;
     for (uint32_t i = hops->count; i-- && !ruling->result->culprit.file;)
         if (strcmp(hops->items[i]->kind, "link") != 0 &&

@@ -43,8 +43,18 @@ static bool report_unknown(const struct network *network, const struct pattern *
     string_vec names = {0};
     VEC_EACH (part, &network->parts)
         (*part)->class->names(*part, arena, &names);
-    return diag_unknown(network->diags, pattern->at, "endpoint", pattern->name, names.items,
-                        names.count);
+    diag_unknown(network->diags, pattern->at, "endpoint", pattern->name, names.items, names.count);
+    const char *prefix = arena_printf(arena, "%s:", pattern->name), *example = NULL;
+    VEC_EACH (name, &names)
+        if (!example &&
+            (g_str_has_prefix(*name, prefix) || g_hostname_is_ip_address(pattern->name)))
+            example = *name;
+    if (example)
+        diag_note(network->diags, NO_SPAN,
+                  "in a design an end is NETWORK:INTERFACE, such as %s, and addresses go in a "
+                  "property's `packet`",
+                  example);
+    return false;
 }
 
 static bool report_ambiguous(const struct network *network, const struct pattern *pattern,

@@ -220,6 +220,8 @@ struct endpoint {
     bool expects_reply; /* by default */
     const char *doubt;  /* why nothing can be said about it, or NULL */
     const char *assumption;
+    const char
+        *one_of; /* why only one of the members will exist, and nobody knows which; or NULL */
 };
 
 typedef VEC(const struct endpoint *) endpoint_vec;

@@ -121,3 +121,69 @@ for name in Client Server; do
 done
 expect 1 path "$stack" --from Client --to ServerAddress --port 80
 stdout_has 'gives to Client is in no block'
+
+database() {
+    rule "$1"
+    site Main 0
+    subnet MainC Main 10.0.3.0/24 c
+    host Client MainC MainOpen
+    add Places RDS::DBSubnetGroup 'SubnetIds: [!Ref MainA, !Ref MainB]'
+    add Db RDS::DBInstance "Engine: postgres, DBSubnetGroupName: !Ref Places, VPCSecurityGroups: [!Ref MainOpen], $2"
+}
+asked='from: Client, to: Db, packet: {dst_port: 5432}'
+
+database 'A database that names its zone is only there.' 'AvailabilityZone: eu-west-1a'
+acl MainB Main
+holds "$asked, expect: reachable"
+violated "$asked, expect: reachable, failures: 1"
+acl MainA Main
+blocked Client Db tcp/5432 "$ACL $ACL"
+
+database 'One that does not may be in either subnet, and has no spare.' 'MultiAZ: false'
+holds "$asked, expect: reachable"
+violated "$asked, expect: reachable, failures: 1"
+acl MainB Main
+is_unknown "$asked, expect: reachable"
+is_unknown "$asked, expect: possible"
+
+database 'A Multi-AZ database moves between its subnets.' 'MultiAZ: true'
+holds "$asked, expect: reachable, failures: 1"
+acl MainB Main
+violated "$asked, expect: reachable"
+
+rule 'A fix does not use one route in two ways.'
+site Main 0
+internet Main
+host Client MainA MainOpen
+add Nat NatGateway 'SubnetId: !Ref MainA'
+route MainA 0.0.0.0/0 NatGatewayId Nat
+ask 1 Client internet tcp/443
+json_is '[.results[0].hops[].kind] | index("nat-gateway")' null
+json_is '.results[0].blockers | length' 2
+
+rule 'A missing listener is blamed, and not the host behind the balancer.'
+balanced 10.0.3.0/24 'Subnets: [!Ref Edge]'
+acl MainB Main
+entry MainB in 100 allow 10.0.3.0/24
+entry MainB out 100 allow 10.0.3.0/24
+host Caller MainA MainOpen
+blocked Caller Server tcp/443 load-balancer:ELBV2_LISTENERS_MISMATCH
+stdout_has 'like that for tcp/80'
+
+rule 'A logical id without its !Ref names nothing.'
+site Main 0
+group Picky Main "$(tcp_from 80 'SourceSecurityGroupId: MainOpen')"
+host Client MainA MainOpen
+host Server MainB Picky
+undecided Client Server tcp/80 'write !Ref MainOpen'
+
+rule 'Only the pairs that a baseline does not accept are shown.'
+site Main 0
+host Old MainA MainOpen
+host Server MainB MainOpen
+violated 'from: "*", to: Server, expect: unreachable'
+expect 1 check "$stack" "$scratch/property.yaml" --format json --output "$scratch/baseline.json"
+host New MainA MainOpen
+expect 1 check "$stack" "$scratch/property.yaml" --baseline "$scratch/baseline.json"
+stdout_has 'New → Server'
+output_lacks 'Old → Server'

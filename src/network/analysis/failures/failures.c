@@ -295,8 +295,8 @@ static packet_set try_sender(struct ruling *ruling, struct trial *trial, const s
     return lost;
 }
 
-void rule_failures(struct ruling *ruling, const struct endpoint *from, const struct endpoint *to,
-                   bool with_reply)
+static packet_set try_senders(struct ruling *ruling, const struct endpoint *from,
+                              const struct endpoint *to, bool with_reply)
 {
     struct inquiry *inquiry = &ruling->inquiry;
     packet_set lost = NO_PACKETS;
@@ -321,8 +321,29 @@ void rule_failures(struct ruling *ruling, const struct endpoint *from, const str
         interner_clear(&trial.hazards);
         plain_release(&trial.plain);
     }
-    if (lost)
+    return lost;
+}
+
+void rule_failures(struct ruling *ruling, const struct endpoint *from, const struct endpoint *to,
+                   bool with_reply)
+{
+    /* Members of which only one will exist are no spares for each other. */
+    uint32_t placements = to->one_of ? to->members.count : 1, losing = 0;
+    packet_set lost = NO_PACKETS;
+    for (uint32_t i = 0; i < placements; i++) {
+        struct endpoint placed = *to;
+        placed.members.items += i;
+        placed.members.count = to->one_of ? 1 : to->members.count;
+        packet_set own = try_senders(ruling, from, &placed, with_reply);
+        lost = packets_or(ruling->inquiry.graph->space, lost, own);
+        losing += own != NO_PACKETS;
+    }
+    if (losing == placements) {
         ruling_offend(ruling, from, to, lost);
+    } else if (losing) {
+        ruling->undecided = true;
+        strings_add_once(ruling->inquiry.results->arena, &ruling->result->unknowns, to->one_of);
+    }
 }
 
 const char *failures_text(struct ruling *ruling)

@@ -139,6 +139,12 @@ static bool look_alike(const struct graph *graph, node_id a, node_id b)
 {
     const struct graph_node *left = graph_node(graph, a), *right = graph_node(graph, b);
     struct port one = left->spot.port, other = right->spot.port;
+    const struct table *table = left->stage.table;
+    /* A route is for a destination, whoever sends to it and from wherever. */
+    if (table && table->longest_prefix && table == right->stage.table &&
+        left->phase == right->phase && left->rule == right->rule)
+        return graph_context(graph, a)->fields[FIELD_IP_DST] ==
+               graph_context(graph, b)->fields[FIELD_IP_DST];
     return one.object == other.object && one.kind == other.kind && one.detail == other.detail &&
            one.part == other.part && left->stage.table == right->stage.table &&
            left->phase == right->phase && left->rule == right->rule && same_header(graph, a, b);

@@ -267,6 +267,11 @@ static void put_database(struct making *database)
         put_properties(database, PROPERTIES({"DBClusterIdentifier", AWS_FROM_TEMPLATE,
                                              "AWS::RDS::DBCluster"}));
     put_publicity(database, is_member);
+    if (declaration_is(database->declaration, "AWS::RDS::DBInstance") &&
+        (!making_has(database, "MultiAZ") || making_is(database, "MultiAZ", "true") != IS_TRUE)) {
+        aws_put(&database->draft, AWS_MODE, "single", NO_SPAN);
+        put_path(database, "AvailabilityZone", AWS_ZONE);
+    }
     put_unless(database, AWS_ASSIGNS_IPV6, "NetworkType", "ipv4");
     /* A replica takes what it does not state from its source. */
     put_path(database, "SourceDBInstanceIdentifier", AWS_FROM_TEMPLATE);

@@ -89,6 +89,14 @@ static void put_not_known(struct making *making, struct property property, struc
         aws_put_form(&making->draft, property.key, AWS_CHOICE, choices.items[i], datum.at);
 }
 
+/* A logical id is no id to AWS, though the model knows the resource by it. */
+static bool lacks_ref(const struct making *making, struct property property, struct datum datum)
+{
+    return is_id(property.key) && property.key != AWS_ID && making->draft.kind != AWS_QUESTION &&
+           g_hash_table_contains(making->declaration->stack->declared, datum.text) &&
+           !(property.named && declaration_named(making->cfn, property.named, datum.text));
+}
+
 static bool put_value(struct making *making, struct property property, struct datum datum,
                       bool takes_list)
 {
@@ -105,7 +113,12 @@ static bool put_value(struct making *making, struct property property, struct da
         return any;
     }
     const char *text = known_text(making, property, datum);
-    if (text)
+    if (text && lacks_ref(making, property, datum))
+        aws_put_unknown(
+            &making->draft, property.key,
+            arena_printf(cfn->arena, "%s is written as plain text; write !Ref %s", text, text),
+            datum.at);
+    else if (text)
         aws_put(&making->draft, property.key, text, datum.at);
     else if (why_unknown(cfn, datum))
         put_not_known(making, property, datum);

@@ -129,8 +129,15 @@ static void add_in_place(nic_vec *nics, struct nic plan, struct thing *place, co
         return;
     }
     link_vec subnets = thing_follow(place, AWS_IN_SUBNET);
+    const char *zone = thing_item(plan.owner, AWS_ZONE).text;
+    bool is_pinned = false;
     VEC_EACH (link, &subnets)
-        add_nic(nics, plan, subnet_of(link->thing), first_doubt(doubt, link->doubt));
+        is_pinned |= zone && subnet_of(link->thing)->zone == zone;
+    VEC_EACH (link, &subnets) {
+        struct subnet *subnet = subnet_of(link->thing);
+        if (!is_pinned || !subnet->zone || subnet->zone == zone)
+            add_nic(nics, plan, subnet, first_doubt(doubt, link->doubt));
+    }
 }
 
 static void add_in_subnets(nic_vec *nics, struct nic plan, const char *doubt)

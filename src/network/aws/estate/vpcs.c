@@ -207,8 +207,6 @@ const char *vpc_region(const struct vpc *vpc)
     return vpc->thing->record ? vpc->thing->scope->region : NULL;
 }
 
-static const char *zone_doubt(const struct subnet *vague);
-
 static const struct hazard *zone_hazard(const struct subnet *subnet)
 {
     struct estate *estate = subnet->thing->estate;

@@ -44,8 +44,18 @@ static void follow_listen(const struct spot *spot, uint32_t exit, struct move *m
 
 static void repair_listen(const struct spot *spot, uint32_t exit, struct repairs *repairs)
 {
-    if (exit == EXIT_DROP && !calls_itself(spot))
-        repair_to(repairs, COST_EDIT, nic_port(STOP_SERVE, spot->port.object, 0));
+    const struct nic *nic = spot->port.object;
+    if (exit != EXIT_DROP || calls_itself(spot))
+        return;
+    repair_to(repairs, COST_EDIT, nic_port(STOP_SERVE, nic, 0));
+    /* Or one that forwards as a listener on another port does. */
+    const struct table *listeners = listeners_table(nic->owner);
+    for (const struct rule *rule = listeners->rules; rule != listeners->rules + listeners->count;
+         rule++)
+        repair_to(repairs, COST_EDIT,
+                  port_at(estate_at(spot), STOP_SERVE, nic, listener_at(nic->owner, rule->exit),
+                          spot->port.number & BY_PRIVATE_LINK))
+            ->data = rule;
 }
 
 static void explain_listen(const struct step *step, struct account *account)
@@ -56,10 +66,12 @@ static void explain_listen(const struct step *step, struct account *account)
         account_says(step, account, "does not call itself");
         account_blocks(step, account, "TARGET_ADDRESS_RESTRICTION", NULL);
     } else if (step->exit == EXIT_DROP) {
+        const struct rule *like = step->repair ? step->repair->data : NULL;
         account_says(step, account, "no listener for %s", step_service(step));
-        account_blocks(step, account,
-                       is_classic(nic) ? "ELB_LISTENERS_MISMATCH" : "ELBV2_LISTENERS_MISMATCH",
-                       "add a listener for %s", step_service(step));
+        account_blocks(
+            step, account, is_classic(nic) ? "ELB_LISTENERS_MISMATCH" : "ELBV2_LISTENERS_MISMATCH",
+            "add a listener for %s%s%s", step_service(step), like ? ", like that for " : "",
+            like ? rule_service(step->arena, like->match) : "");
     } else if (step->rule) {
         account_says(step, account, "listens on %s", rule_service(step->arena, step->rule->match));
         account_cite(step, account, step->rule->data);

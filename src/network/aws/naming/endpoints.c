@@ -223,6 +223,11 @@ const struct endpoint *thing_endpoint(struct thing *thing)
             estate_words(estate, "%s has no network interface in the input", endpoint->name);
     else if (thing->kind == AWS_HOST)
         endpoint->doubt = host_interfaces_doubt(thing);
+    if (thing->kind == AWS_HOST && endpoint->members.count > 1 &&
+        thing_says(thing, AWS_MODE, "single"))
+        endpoint->one_of = estate_words(
+            estate, "%s will be in only one of its subnets; give it a zone, or make it Multi-AZ",
+            endpoint->name);
     if (thing_says(thing, AWS_STATE, "stopped") || thing_says(thing, AWS_STATE, "stopping"))
         endpoint->assumption =
             estate_words(estate, "%s, which is stopped, is started again as it is", endpoint->name);
