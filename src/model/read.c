@@ -54,6 +54,8 @@ struct model *model_from_source(struct diags *diags, const struct source *source
     bool read = model->format == FORMAT_AIGER   ? aiger_read(model, diags, budget)
                 : model->format == FORMAT_BTOR2 ? btor2_read(model, diags, budget)
                                                 : smv_read(model, diags, budget);
+    if (!read && !model->unread && g_regex_match_simple("\\.(ya?ml|json)$", source->path, 0, 0))
+        diag_note(diags, NO_SPAN, "a network is checked by `canreach check`");
     read = read && model_may_grow(model, diags, budget, start);
     if (model->unread)
         return model;

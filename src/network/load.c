@@ -67,6 +67,8 @@ static bool read_file(struct loader *loader, const char *path, bool named)
     const struct node *documents =
         document_stream(arena, source, reading->diags, reading->budget,
                         &(struct item_sink){aws_take_item, loader->aws, aws_defers});
+    if (!documents && named && g_regex_match_simple("\\.(smv|aag|aig|btor2?)$", path, 0, 0))
+        diag_note(reading->diags, NO_SPAN, "a state machine is checked by `canreach prove`");
     if (!documents && !named && !budget_spent(reading->budget)) {
         if (folder_looks_related(source->text, source->size))
             diag_note(reading->diags, NO_SPAN,

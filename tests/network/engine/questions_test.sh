@@ -159,7 +159,7 @@ add Nat NatGateway 'SubnetId: !Ref MainA'
 route MainA 0.0.0.0/0 NatGatewayId Nat
 ask 1 Client internet tcp/443
 json_is '[.results[0].hops[].kind] | index("nat-gateway")' null
-json_is '.results[0].blockers | length' 2
+stdout_has 'add a NAT gateway in a public subnet'
 
 rule 'A missing listener is blamed, and not the host behind the balancer.'
 balanced 10.0.3.0/24 'Subnets: [!Ref Edge]'

@@ -247,7 +247,8 @@ static const char *missing_link(const struct step *step)
         return "a peering, a transit gateway or a VPN";
     if (step->spot.reply)
         return "an internet gateway";
-    return header->family == FAMILY_V6 ? "an egress-only gateway" : "a NAT gateway";
+    return header->family == FAMILY_V6 ? "an egress-only gateway"
+                                       : "a NAT gateway in a public subnet";
 }
 
 static void explain_table(const struct step *step, struct account *account)
