@@ -221,7 +221,8 @@ struct endpoint {
     const char *doubt;  /* why nothing can be said about it, or NULL */
     const char *assumption;
     const char
-        *one_of; /* why only one of the members will exist, and nobody knows which; or NULL */
+        *one_of;      /* why only one of the members will exist, and nobody knows which; or NULL */
+    bool perhaps_all; /* with `one_of`: even that is not known */
 };
 
 typedef VEC(const struct endpoint *) endpoint_vec;

@@ -119,6 +119,8 @@ static const char *const keys[AWS_KEY_COUNT] = {
     NAMED(KEEPS_CLIENT),
     NAMED(CHECKS_PRIVATE_LINK),
     NAMED(STATEFUL),
+    NAMED(DENIES_GATEWAY),
+    NAMED(MULTI_ZONE),
 };
 
 struct reading *reading_new(struct diags *diags)

@@ -146,6 +146,10 @@ acl MainB Main
 is_unknown "$asked, expect: reachable"
 is_unknown "$asked, expect: possible"
 
+database 'It may not be known whether there is a spare.' 'MultiAZ: !Ref Unset'
+holds "$asked, expect: reachable"
+is_unknown "$asked, expect: reachable, failures: 1"
+
 database 'A Multi-AZ database moves between its subnets.' 'MultiAZ: true'
 holds "$asked, expect: reachable, failures: 1"
 acl MainB Main

@@ -338,7 +338,7 @@ void rule_failures(struct ruling *ruling, const struct endpoint *from, const str
         lost = packets_or(ruling->inquiry.graph->space, lost, own);
         losing += own != NO_PACKETS;
     }
-    if (losing == placements) {
+    if (losing == placements && !to->perhaps_all) {
         ruling_offend(ruling, from, to, lost);
     } else if (losing) {
         ruling->undecided = true;

@@ -267,9 +267,9 @@ static void put_database(struct making *database)
         put_properties(database, PROPERTIES({"DBClusterIdentifier", AWS_FROM_TEMPLATE,
                                              "AWS::RDS::DBCluster"}));
     put_publicity(database, is_member);
-    if (declaration_is(database->declaration, "AWS::RDS::DBInstance") &&
-        (!making_has(database, "MultiAZ") || making_is(database, "MultiAZ", "true") != IS_TRUE)) {
-        aws_put(&database->draft, AWS_MODE, "single", NO_SPAN);
+    if (declaration_is(database->declaration, "AWS::RDS::DBInstance")) {
+        if (!put_path(database, "MultiAZ", AWS_MULTI_ZONE))
+            aws_put_truth(&database->draft, AWS_MULTI_ZONE, false);
         put_path(database, "AvailabilityZone", AWS_ZONE);
     }
     put_unless(database, AWS_ASSIGNS_IPV6, "NetworkType", "ipv4");

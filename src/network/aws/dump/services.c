@@ -29,8 +29,7 @@ static void put_database(struct item *database)
     if (field_says(node, "NetworkType", "dual"))
         aws_put_truth(&database->draft, AWS_ASSIGNS_IPV6, true);
     put_host(database, "rds", "DBInstanceIdentifier", "PubliclyAccessible");
-    if (!field_says(node, "MultiAZ", "true"))
-        aws_put(&database->draft, AWS_MODE, "single", NO_SPAN);
+    aws_put_truth(&database->draft, AWS_MULTI_ZONE, field_says(node, "MultiAZ", "true"));
     NODE_EACH (subnet, field_at(node, "DBSubnetGroup.Subnets")) {
         const char *its = text_at(subnet, "SubnetAvailabilityZone.Name");
         if (is_anywhere || !its || g_str_equal(its, zone) || g_strcmp0(its, standby) == 0) {

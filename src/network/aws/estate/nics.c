@@ -129,7 +129,9 @@ static void add_in_place(nic_vec *nics, struct nic plan, struct thing *place, co
         return;
     }
     link_vec subnets = thing_follow(place, AWS_IN_SUBNET);
-    const char *zone = thing_item(plan.owner, AWS_ZONE).text;
+    const char *zone = thing_truth(plan.owner, AWS_MULTI_ZONE, true, NULL)
+                           ? NULL
+                           : thing_item(plan.owner, AWS_ZONE).text;
     bool is_pinned = false;
     VEC_EACH (link, &subnets)
         is_pinned |= zone && subnet_of(link->thing)->zone == zone;

@@ -223,6 +223,8 @@ enum aws_key {
     AWS_CHECKS_PRIVATE_LINK,
     AWS_STATEFUL,
     AWS_DENIES_GATEWAY,
+    AWS_MULTI_ZONE, /* of a database instance: if false, it is in one subnet, of its ZONE if it has
+                       one */
     AWS_KEY_COUNT,
 };
 

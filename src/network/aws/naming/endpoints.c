@@ -223,11 +223,12 @@ const struct endpoint *thing_endpoint(struct thing *thing)
             estate_words(estate, "%s has no network interface in the input", endpoint->name);
     else if (thing->kind == AWS_HOST)
         endpoint->doubt = host_interfaces_doubt(thing);
-    if (thing->kind == AWS_HOST && endpoint->members.count > 1 &&
-        thing_says(thing, AWS_MODE, "single"))
+    if (endpoint->members.count > 1 && !thing_truth(thing, AWS_MULTI_ZONE, true, &endpoint->one_of))
         endpoint->one_of = estate_words(
             estate, "%s will be in only one of its subnets; give it a zone, or make it Multi-AZ",
             endpoint->name);
+    else
+        endpoint->perhaps_all = endpoint->one_of;
     if (thing_says(thing, AWS_STATE, "stopped") || thing_says(thing, AWS_STATE, "stopping"))
         endpoint->assumption =
             estate_words(estate, "%s, which is stopped, is started again as it is", endpoint->name);

@@ -225,7 +225,7 @@ static void fields_go_under_their_keys(void **state)
          "PubliclyAccessible: true, DBSubnetGroup: {Subnets: [{SubnetIdentifier: one, "
          "SubnetAvailabilityZone: {Name: a}}, {SubnetIdentifier: two, SubnetAvailabilityZone: "
          "{Name: b}}]}}]",
-         "db host: id=arn type=rds public=true mode=single in_subnet=two\n"},
+         "db host: id=arn type=rds public=true multi_zone=false in_subnet=two\n"},
         {"services: [{serviceArn: arn, serviceName: web, networkConfiguration: "
          "{awsvpcConfiguration: {subnets: [s], securityGroups: [g], assignPublicIp: ENABLED}}}]",
          "web host: id=arn in_group=g type=ecs public=true in_subnet=s"},

@@ -41,6 +41,15 @@ static const char *plan(struct diags *diags, const char *changes, const char *re
             USES("aws_security_group.c", "ingress", references)
 #define HOLE "{security_groups: true},"
 
+static void a_database_says_where_it_is(void **state)
+{
+    const char *text =
+        plan(*state,
+             UPDATE("aws_db_instance", "", "multi_az: false, availability_zone: eu-west-1b"), "");
+    assert_contains(text, "multi_zone=false");
+    assert_contains(text, "zone=eu-west-1b");
+}
+
 static void a_rule_may_name_a_group_in_a_peered_vpc(void **state)
 {
     assert_contains(plan(*state, GROUPS(HOLE), PEERS("aws_security_group.a.id")),
@@ -161,6 +170,7 @@ static void the_files_tell_when_a_deletion_waits(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        test_with_diags(a_database_says_where_it_is),
         test_with_diags(a_rule_may_name_a_group_in_a_peered_vpc),
         test_with_diags(two_lists_are_not_limited_to_their_references),
         test_with_diags(a_default_group_outlives_its_resource),

@@ -283,9 +283,9 @@ static void put_database(struct tf_draft *database)
     tf_put_choice(database, "network_type", AWS_ASSIGNS_IPV6, "ipv4", NULL, "true");
     tf_put_choice(database, "endpoint_network_type", AWS_ASSIGNS_IPV6, "ipv4", NULL, "true");
     put_option_groups(database);
-    if (g_str_has_suffix(database->instance->block->type, "_instance") &&
-        !tf_says(database, "multi_az", "true")) {
-        aws_put(&database->draft, AWS_MODE, "single", NO_SPAN);
+    if (g_str_has_suffix(database->instance->block->type, "_instance")) {
+        if (!tf_put_own(database, "multi_az", AWS_MULTI_ZONE))
+            aws_put_truth(&database->draft, AWS_MULTI_ZONE, false);
         aws_put(&database->draft, AWS_ZONE, tf_text(database, "availability_zone"), NO_SPAN);
     }
     tf_put(database, FIELDS({"address", AWS_NAME}, {"primary_endpoint_address", AWS_NAME}));
