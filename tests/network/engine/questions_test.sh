@@ -3,8 +3,6 @@
 # shellcheck source=tests/network/aws/rules/stack.sh
 source tests/network/aws/rules/stack.sh
 
-is_unknown() { judge 3 "$1"; }
-
 rule 'A rule for part of its subnet may or may not admit an unassigned sender.'
 site Main 0
 group Half Main "$(all_from 10.0.1.0/25)"
@@ -121,39 +119,6 @@ for name in Client Server; do
 done
 expect 1 path "$stack" --from Client --to ServerAddress --port 80
 stdout_has 'gives to Client is in no block'
-
-database() {
-    rule "$1"
-    site Main 0
-    subnet MainC Main 10.0.3.0/24 c
-    host Client MainC MainOpen
-    add Places RDS::DBSubnetGroup 'SubnetIds: [!Ref MainA, !Ref MainB]'
-    add Db RDS::DBInstance "Engine: postgres, DBSubnetGroupName: !Ref Places, VPCSecurityGroups: [!Ref MainOpen], $2"
-}
-asked='from: Client, to: Db, packet: {dst_port: 5432}'
-
-database 'A database that names its zone is only there.' 'AvailabilityZone: eu-west-1a'
-acl MainB Main
-holds "$asked, expect: reachable"
-violated "$asked, expect: reachable, failures: 1"
-acl MainA Main
-blocked Client Db tcp/5432 "$ACL $ACL"
-
-database 'One that does not may be in either subnet, and has no spare.' 'MultiAZ: false'
-holds "$asked, expect: reachable"
-violated "$asked, expect: reachable, failures: 1"
-acl MainB Main
-is_unknown "$asked, expect: reachable"
-is_unknown "$asked, expect: possible"
-
-database 'It may not be known whether there is a spare.' 'MultiAZ: !Ref Unset'
-holds "$asked, expect: reachable"
-is_unknown "$asked, expect: reachable, failures: 1"
-
-database 'A Multi-AZ database moves between its subnets.' 'MultiAZ: true'
-holds "$asked, expect: reachable, failures: 1"
-acl MainB Main
-violated "$asked, expect: reachable"
 
 rule 'A fix does not use one route in two ways.'
 site Main 0

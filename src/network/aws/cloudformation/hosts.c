@@ -107,10 +107,31 @@ static void put_scaling_group(struct making *group)
         PROPERTIES({"TargetGroupARNs[]", AWS_PARENT}, {"TrafficSources[].Identifier", AWS_PARENT},
                    {"LoadBalancerNames[]", AWS_PARENT, "AWS::ElasticLoadBalancing::LoadBalancer"}),
         NULL);
-    if (making_has(group, "InstanceId"))
-        aws_put_unknown(&group->draft, AWS_IN_GROUP,
-                        "an Auto Scaling group that copies an instance is not modelled",
-                        group->draft.at);
+    const char *why = making_has(group, "InstanceId")
+                          ? "an Auto Scaling group that copies an instance is not modelled"
+                          : NULL;
+    struct datum overrides = making_get(group, "MixedInstancesPolicy.LaunchTemplate.Overrides");
+    bool has_several =
+        overrides.kind != DATUM_NONE && (overrides.kind != DATUM_LIST || overrides.why);
+    for (uint32_t i = 0; overrides.kind == DATUM_LIST && i < overrides.count; i++)
+        has_several |=
+            datum_field(group->cfn, overrides.items[i], "LaunchTemplateSpecification").kind !=
+            DATUM_NONE;
+    if (has_several)
+        why = "an Auto Scaling group that may have several launch templates is not modelled";
+    aws_put_unknown(&group->draft, AWS_IN_GROUP, why, group->draft.at);
+    aws_put_unknown(&group->draft, AWS_PUBLIC, why, group->draft.at);
+}
+
+static void put_launch_configuration(struct making *template)
+{
+    static const struct property copied[] = {{"SecurityGroups", AWS_IN_GROUP},
+                                             {"AssociatePublicIpAddress", AWS_PUBLIC}};
+    for (size_t i = 0; making_has(template, "InstanceId") && i < G_N_ELEMENTS(copied); i++)
+        if (!making_has(template, copied[i].path))
+            aws_put_unknown(&template->draft, copied[i].key,
+                            "a launch configuration that copies an instance is not modelled",
+                            template->draft.at);
 }
 
 const struct property service_balancers[] = {
@@ -167,6 +188,12 @@ static void put_control_plane(struct making *cluster)
     static const char path[] = "ResourcesVpcConfig.EndpointPublicAccess";
     enum truth is_closed = making_is(cluster, path, "false");
     put_private(cluster);
+    if (making_is(cluster, "ResourcesVpcConfig.EndpointPrivateAccess", "true") != IS_TRUE)
+        assume(cluster->cfn,
+               arena_printf(cluster->cfn->arena,
+                            "callers in the VPC call the interfaces of %s; without "
+                            "EndpointPrivateAccess, its name leads to its public endpoint instead",
+                            cluster->declaration->logical_id));
     if (is_closed == IS_FALSE &&
         !put_path(cluster, "ResourcesVpcConfig.PublicAccessCidrs[]", AWS_CIDR))
         aws_put(&cluster->draft, AWS_CIDR, "0.0.0.0/0", NO_SPAN);
@@ -267,11 +294,7 @@ static void put_database(struct making *database)
         put_properties(database, PROPERTIES({"DBClusterIdentifier", AWS_FROM_TEMPLATE,
                                              "AWS::RDS::DBCluster"}));
     put_publicity(database, is_member);
-    if (declaration_is(database->declaration, "AWS::RDS::DBInstance")) {
-        if (!put_path(database, "MultiAZ", AWS_MULTI_ZONE))
-            aws_put_truth(&database->draft, AWS_MULTI_ZONE, false);
-        put_path(database, "AvailabilityZone", AWS_ZONE);
-    }
+    put_placement(database);
     put_unless(database, AWS_ASSIGNS_IPV6, "NetworkType", "ipv4");
     /* A replica takes what it does not state from its source. */
     put_path(database, "SourceDBInstanceIdentifier", AWS_FROM_TEMPLATE);
@@ -364,7 +387,8 @@ const struct resource_type host_types[] = {
      put_launch_template},
     {"AWS::AutoScaling::LaunchConfiguration", AWS_TEMPLATE, NULL,
      PROPERTIES({"SecurityGroups[]", AWS_IN_GROUP, GROUP},
-                {"AssociatePublicIpAddress", AWS_PUBLIC})},
+                {"AssociatePublicIpAddress", AWS_PUBLIC}),
+     put_launch_configuration},
     {"AWS::AutoScaling::AutoScalingGroup", AWS_HOST, "autoscaling",
      PROPERTIES(
          {"VPCZoneIdentifier[]", AWS_IN_SUBNET},

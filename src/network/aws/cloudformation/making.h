@@ -42,6 +42,7 @@ const struct resource_type *other_type(struct declaration *declaration);
 /* What an item of an ECS service's LoadBalancers registers it with. */
 extern const struct property service_balancers[];
 /* An ECS service whose tasks have no interfaces of their own. */
+void put_placement(struct making *host);
 void put_tasks_on_instances(struct making *service);
 void put_access_scope(struct cfn *cfn, const char *name, struct datum scope, const char *doubt);
 

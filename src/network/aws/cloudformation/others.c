@@ -78,6 +78,7 @@ static void put_other_host(struct making *host)
     aws_put(&host->draft, AWS_TYPE, arena_strndup(host->cfn->arena, service, strcspn(service, ":")),
             NO_SPAN);
     put_network_setting(&settings, NULL, host->properties);
+    put_placement(host);
     uint64_t put = settings.put;
     if (!(put >> AWS_IN_GROUP & 1))
         put_not_stated(host, AWS_IN_GROUP, "its security groups");

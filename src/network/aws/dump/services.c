@@ -96,6 +96,7 @@ static const char *group_id(const struct item *item, const char *service, const 
 static void put_cache(struct item *cache)
 {
     put_host(cache, "elasticache", "CacheClusterId", NULL);
+    aws_put(&cache->draft, AWS_ZONE, text_at(cache->node, "PreferredAvailabilityZone"), NO_SPAN);
     aws_put(&cache->draft, AWS_IN_SUBNET, group_id(cache, "ElastiCache", "CacheSubnetGroupName"),
             cache->draft.at);
 }
@@ -103,6 +104,8 @@ static void put_cache(struct item *cache)
 static void put_warehouse(struct item *cluster)
 {
     put_host(cluster, "redshift", "ClusterIdentifier", "PubliclyAccessible");
+    aws_put_truth(&cluster->draft, AWS_MULTI_ZONE, field_says(cluster->node, "MultiAZ", "enabled"));
+    aws_put(&cluster->draft, AWS_ZONE, text_at(cluster->node, "AvailabilityZone"), NO_SPAN);
     aws_put(&cluster->draft, AWS_IN_SUBNET, group_id(cluster, "Redshift", "ClusterSubnetGroupName"),
             cluster->draft.at);
 }

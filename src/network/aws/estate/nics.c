@@ -120,6 +120,34 @@ static void add_nic(nic_vec *nics, struct nic plan, struct subnet *subnet, const
     vec_push(arena, nics, nic);
 }
 
+/* A database cluster is wherever its instances are. */
+static link_vec instances_of(struct thing *host)
+{
+    return thing_says(host, AWS_TYPE, "rds") && !thing_has(host, AWS_MULTI_ZONE)
+               ? thing_referrers(host, AWS_HOST, AWS_FROM_TEMPLATE)
+               : (link_vec){0};
+}
+
+static bool may_be_in_zone(struct thing *host, const struct subnet *subnet)
+{
+    link_vec instances = instances_of(host);
+    VEC_EACH (instance, &instances)
+        if (!thing_has(instance->thing, AWS_MULTI_ZONE) || may_be_in_zone(instance->thing, subnet))
+            return true;
+    EACH_ITEM(each, host, AWS_ZONE)
+    if (!each.item.text || each.item.text == subnet->zone)
+        return true;
+    return !subnet->zone || (!instances.count && !thing_has(host, AWS_ZONE)) ||
+           (thing_has(host, AWS_MULTI_ZONE) && thing_truth(host, AWS_MULTI_ZONE, true, NULL));
+}
+
+bool host_spreads(struct thing *host, const char **doubt)
+{
+    link_vec instances = instances_of(host);
+    return thing_truth(instances.count == 1 ? instances.items[0].thing : host, AWS_MULTI_ZONE, true,
+                       doubt);
+}
+
 static void add_in_place(nic_vec *nics, struct nic plan, struct thing *place, const char *doubt)
 {
     if (place->kind != AWS_SUBNET_GROUP) {
@@ -129,17 +157,14 @@ static void add_in_place(nic_vec *nics, struct nic plan, struct thing *place, co
         return;
     }
     link_vec subnets = thing_follow(place, AWS_IN_SUBNET);
-    const char *zone = thing_truth(plan.owner, AWS_MULTI_ZONE, true, NULL)
-                           ? NULL
-                           : thing_item(plan.owner, AWS_ZONE).text;
+    /* Zones that none of the subnets is in are written in another way than theirs. */
     bool is_pinned = false;
     VEC_EACH (link, &subnets)
-        is_pinned |= zone && subnet_of(link->thing)->zone == zone;
-    VEC_EACH (link, &subnets) {
-        struct subnet *subnet = subnet_of(link->thing);
-        if (!is_pinned || !subnet->zone || subnet->zone == zone)
-            add_nic(nics, plan, subnet, first_doubt(doubt, link->doubt));
-    }
+        is_pinned |=
+            subnet_of(link->thing)->zone && may_be_in_zone(plan.owner, subnet_of(link->thing));
+    VEC_EACH (link, &subnets)
+        if (!is_pinned || may_be_in_zone(plan.owner, subnet_of(link->thing)))
+            add_nic(nics, plan, subnet_of(link->thing), first_doubt(doubt, link->doubt));
 }
 
 static void add_in_subnets(nic_vec *nics, struct nic plan, const char *doubt)

@@ -57,6 +57,9 @@ nic_vec subnet_nics(struct subnet *subnet);
 nic_vec vpc_nics(struct vpc *vpc);
 nic_vec estate_nics(struct estate *estate);
 
+/* Whether it is, or with `doubt` set may be, in all its subnets, and not in just one of them. */
+bool host_spreads(struct thing *host, const char **doubt);
+
 const char *nic_name(const struct nic *nic);
 /* The value of a key on the interface, or else on its owner, or else on that one's template. */
 struct item nic_setting(const struct nic *nic, enum aws_key key);

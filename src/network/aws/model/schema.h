@@ -223,8 +223,7 @@ enum aws_key {
     AWS_CHECKS_PRIVATE_LINK,
     AWS_STATEFUL,
     AWS_DENIES_GATEWAY,
-    AWS_MULTI_ZONE, /* of a database instance: if false, it is in one subnet, of its ZONE if it has
-                       one */
+    AWS_MULTI_ZONE, /* if false, a host is in one subnet of its group; unless true, in a ZONE* */
     AWS_KEY_COUNT,
 };
 

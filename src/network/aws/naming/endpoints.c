@@ -223,7 +223,7 @@ const struct endpoint *thing_endpoint(struct thing *thing)
             estate_words(estate, "%s has no network interface in the input", endpoint->name);
     else if (thing->kind == AWS_HOST)
         endpoint->doubt = host_interfaces_doubt(thing);
-    if (endpoint->members.count > 1 && !thing_truth(thing, AWS_MULTI_ZONE, true, &endpoint->one_of))
+    if (endpoint->members.count > 1 && !host_spreads(thing, &endpoint->one_of))
         endpoint->one_of = estate_words(
             estate, "%s will be in only one of its subnets; give it a zone, or make it Multi-AZ",
             endpoint->name);

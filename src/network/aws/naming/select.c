@@ -48,7 +48,7 @@ static thing_vec prefer_ends(thing_vec things)
 {
     thing_vec ends = {0};
     VEC_EACH (thing, &things)
-        if (is_listed_by_default(*thing))
+        if (is_listed_by_default(*thing) || (*thing)->kind == AWS_FIREWALL)
             vec_push((*thing)->estate->arena, &ends, *thing);
     return ends.count ? ends : things;
 }

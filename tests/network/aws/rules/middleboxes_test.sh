@@ -37,7 +37,7 @@ DROP_THEN_PASS=$(suricata 'drop tcp any any -> any [20:30,!25] (sid:1;)\npass tc
 
 firewall "In the default order pass rules come first, and what matches nothing passes" "$STATEFUL" "$DROP_THEN_PASS"
 back "$ENDPOINT"
-reaches Client Server tcp/22
+reaches Client Server tcp/22 --via Firewall
 reaches Client Server tcp/80
 blocked Client Server tcp/21 "$FIREWALL"
 

@@ -123,6 +123,7 @@ judge() {
 }
 holds() { judge 0 "$1"; }
 violated() { judge 1 "$1"; }
+is_unknown() { judge 3 "$1"; }
 
 block_public_access() {
     echo "{\"VpcBlockPublicAccessOptions\": {\"InternetGatewayBlockMode\": \"$1\"}}" >"$scratch/access.json"

@@ -271,6 +271,26 @@ static void put_option_groups(struct tf_draft *database)
     database->instance = own;
 }
 
+/* Which zones of its subnet group it is in. */
+static void put_placement(struct tf_draft *host)
+{
+    const char *type = host->instance->block->type;
+    bool is_group = g_str_equal(type, "aws_elasticache_replication_group");
+    if (!is_group && !g_str_has_suffix(type, "_instance") &&
+        !g_str_equal(type, "aws_elasticache_cluster") && !g_str_equal(type, "aws_redshift_cluster"))
+        return;
+    if (tf_put_own(host, is_group ? "preferred_cache_cluster_azs" : "preferred_availability_zones",
+                   AWS_ZONE))
+        return;
+    if (!tf_says(host, "multi_az_enabled", "true") &&
+        tf_says(host, "automatic_failover_enabled", "true"))
+        tf_put_doubt(host, AWS_MULTI_ZONE,
+                     "may or may not be in several zones; set multi_az_enabled");
+    else if (!tf_put_own(host, is_group ? "multi_az_enabled" : "multi_az", AWS_MULTI_ZONE))
+        aws_put_truth(&host->draft, AWS_MULTI_ZONE, tf_says(host, "az_mode", "cross-az"));
+    aws_put(&host->draft, AWS_ZONE, tf_text(host, "availability_zone"), NO_SPAN);
+}
+
 static void put_database(struct tf_draft *database)
 {
     const char *engine = tf_text(database, "engine");
@@ -283,12 +303,14 @@ static void put_database(struct tf_draft *database)
     tf_put_choice(database, "network_type", AWS_ASSIGNS_IPV6, "ipv4", NULL, "true");
     tf_put_choice(database, "endpoint_network_type", AWS_ASSIGNS_IPV6, "ipv4", NULL, "true");
     put_option_groups(database);
-    if (g_str_has_suffix(database->instance->block->type, "_instance")) {
-        if (!tf_put_own(database, "multi_az", AWS_MULTI_ZONE))
-            aws_put_truth(&database->draft, AWS_MULTI_ZONE, false);
-        aws_put(&database->draft, AWS_ZONE, tf_text(database, "availability_zone"), NO_SPAN);
-    }
+    put_placement(database);
     tf_put(database, FIELDS({"address", AWS_NAME}, {"primary_endpoint_address", AWS_NAME}));
+}
+
+static void put_replicator(struct tf_draft *instance)
+{
+    tf_put_unstated_public(instance);
+    put_placement(instance);
 }
 
 #define DB_GROUP "aws_db_subnet_group"
@@ -407,6 +429,6 @@ const struct tf_type tf_host_types[] = {
      FIELDS({"=dms", AWS_TYPE},
             {"replication_subnet_group_id", AWS_IN_SUBNET, "aws_dms_replication_subnet_group"},
             {"vpc_security_group_ids", AWS_IN_GROUP}),
-     tf_put_unstated_public, .id_is_name = true},
+     put_replicator, .id_is_name = true},
     {0},
 };
