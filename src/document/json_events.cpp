@@ -73,9 +73,12 @@ struct walker {
     template <typename T> bool raw(T &item)
     {
         std::string_view text;
-        // What simdjson gives may run on past the closing bracket.
-        return ok(item.raw_json().get(text)) &&
-               emit(JSON_EVENT_RAW, text.substr(0, text.find_last_of(*at == '{' ? '}' : ']') + 1));
+        if (!ok(item.raw_json().get(text)))
+            return false;
+        // What simdjson gives may run on past the closing bracket, and it takes either kind.
+        size_t close = text.find_last_of(*at == '{' ? '}' : ']');
+        return close == text.npos ? ok(TAPE_ERROR)
+                                  : emit(JSON_EVENT_RAW, text.substr(0, close + 1));
     }
 
     template <typename T> bool collection(T &item)

@@ -118,6 +118,11 @@ class Files(unittest.TestCase):
                 if "--baseline" not in command:
                     self.refused("cut short", *command, self.scratch)
 
+    def test_a_wrong_bracket_in_a_part_that_is_parsed_late(self) -> None:
+        plan = Path("examples/rollout/acl/plan.json").read_text()
+        damaged = re.sub(r'("values": \{"id"[^{}]*)\}', r"\1]", plan, count=1)
+        self.refused("invalid JSON", "show", self.put("plan.json", damaged))
+
     def test_yaml_that_is_cut_short_where_it_shows(self) -> None:
         design, template = OFFICE.read_text(), (STACKS / "service.yaml").read_text()
         for text in (design[:design.rindex("policies:") + 9], design[:design.rindex("expect")],
