@@ -170,6 +170,8 @@ static void put_private(struct making *host)
 {
     if (!put_path(host, "PubliclyAccessible", AWS_PUBLIC))
         aws_put_truth(&host->draft, AWS_PUBLIC, false);
+    put_unless(host, AWS_ASSIGNS_IPV6, "IPAddressType", "ipv4");
+    put_unless(host, AWS_ASSIGNS_IPV6, "EndpointNetworkType", "ipv4");
 }
 
 static void put_outside(struct making *host)
@@ -213,7 +215,8 @@ static bool has_property(struct declaration *declaration, const char *name, cons
 
 static bool function_is_in_vpc(struct declaration *function)
 {
-    return has_property(function, "VpcConfig", "SubnetIds");
+    return has_property(function, "VpcConfig", "SubnetIds") ||
+           declaration_property(function, "CapacityProviderConfig").kind != DATUM_NONE;
 }
 
 static void put_function(struct making *function)
@@ -222,6 +225,11 @@ static void put_function(struct making *function)
                                         {"VpcConfig.SecurityGroupIds[]", AWS_IN_GROUP},
                                         {"VpcConfig.Ipv6AllowedForDualStack", AWS_ASSIGNS_IPV6}));
     put_private(function);
+    const char *why = making_has(function, "CapacityProviderConfig")
+                          ? "a function on a capacity provider is not modelled"
+                          : NULL;
+    aws_put_unknown(&function->draft, AWS_IN_SUBNET, why, function->draft.at);
+    aws_put_unknown(&function->draft, AWS_IN_GROUP, why, function->draft.at);
 }
 
 static struct datum global_network(struct declaration *function, const char *key)
@@ -295,6 +303,13 @@ static void put_database(struct making *database)
                                              "AWS::RDS::DBCluster"}));
     put_publicity(database, is_member);
     put_placement(database);
+    struct declaration *options =
+        declaration_of(database->cfn, making_get(database, "OptionGroupName"));
+    if (options)
+        put_datum(
+            database, AWS_IN_GROUP,
+            making_get(&(struct making){database->cfn, options, declaration_properties(options)},
+                       "OptionConfigurations[].VpcSecurityGroupMemberships[]"));
     put_unless(database, AWS_ASSIGNS_IPV6, "NetworkType", "ipv4");
     /* A replica takes what it does not state from its source. */
     put_path(database, "SourceDBInstanceIdentifier", AWS_FROM_TEMPLATE);

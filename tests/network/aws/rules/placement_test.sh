@@ -71,3 +71,15 @@ scaled 'An override may bring other groups.' "$(mixed 'LaunchTemplateSpecificati
 is_unknown 'from: Client, to: Fleet, expect: unreachable'
 scaled 'So may the instance that a launch configuration copies.' 'LaunchConfigurationName: !Ref Copy'
 is_unknown 'from: Client, to: Fleet, expect: unreachable'
+
+database 'An option brings its own groups.' 'OptionGroupName: !Ref Options'
+sed -i 's/VPCSecurityGroups: \[!Ref MainOpen\]/VPCSecurityGroups: [!Ref Shut]/' "$stack"
+group Shut Main
+add Options RDS::OptionGroup 'OptionConfigurations: [{OptionName: OEM, VpcSecurityGroupMemberships: [!Ref MainOpen]}]'
+reaches Client Db tcp/1158
+
+rule 'A function on a capacity provider is in a VPC that is not known.'
+site Main 0
+host Server MainA MainOpen
+add Function Lambda::Function 'CapacityProviderConfig: {LambdaManagedInstancesCapacityProviderConfig: {CapacityProviderArn: x}}'
+is_unknown 'from: Function, to: Server, expect: unreachable'
