@@ -85,7 +85,7 @@ class Template:
                       claim("internet", [app, db], "unreachable"),
                       claim("internet", web, "reachable", dst_port=443),
                       claim(app, "internet", "reachable", dst_port=443),
-                      claim(f"{first}Web*", f"{last}App*", "reachable", dst_port=8080)],
+                      claim(f"{first}Web0", f"{last}App*", "reachable", dst_port=8080)],
                      (f"{first}Web0", f"{last}Db0"))
 
 
@@ -111,6 +111,13 @@ def one_vpc(services: int, each: int) -> Shape:
     for i in range(services):
         template.add_service(f"S{i}x", "Vpc", each)
     return template.shape("S0x", f"S{services - 1}x")
+
+
+def many_pairs(count: int) -> Shape:
+    """One property that so many pairs of hosts all connect."""
+    shape = one_vpc(2, round(count ** 0.5))
+    shape.properties = [claim("S0xWeb*", "S1xApp*", "reachable", dst_port=8080)]
+    return shape
 
 
 def huge_group(count: int) -> Shape:
@@ -177,8 +184,9 @@ SHAPES: dict[str, tuple[Callable[[int], Shape], int]] = {
     "vpcs": (many_vpcs, 20),
     "services": (lambda count: one_vpc(count, 1), 30),
     "hosts": (lambda count: one_vpc(2, count), 50),
+    "pairs": (many_pairs, 2500),
     "group-rules": (huge_group, 2000),
-    "chain": (chain, 300),
+    "chain": (chain, 100),
     "mesh": (lambda links: mesh([lan(i) for i in range(round((2 * links) ** 0.5))]), 1000),
     "ipv6": (ipv6_star, 300),
     "properties": (lambda count: mesh([lan(i) for i in range(20)], count), 1000),
