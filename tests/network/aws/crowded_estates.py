@@ -144,7 +144,9 @@ def check_unreachable(canreach: str, folder: Path, estate: Crowded, tally: Count
         tally[expected] += 1
 
 
-def is_among(value: str, ranges: list[str], parse: Any) -> bool:
+def is_among(value: str, ranges: Any, parse: Any) -> bool:
+    if "not" in ranges:
+        return not is_among(value, ranges["not"], parse)
     for text in ranges:
         low, _, high = text.partition("-")
         if ip_address(value) in ip_network(text) if "/" in text else \
