@@ -158,8 +158,7 @@ static uint32_t staleness(const struct solver *solver, const struct clause *clau
 static uint32_t median_staleness(const struct solver *solver)
 {
     u32_vec scores = {0};
-    CLAUSE_EACH(clause, solver->store)
-    {
+    CLAUSE_EACH (clause, solver->store) {
         if (clause->kind == CLAUSE_LEARNT)
             vec_push(NULL, &scores, staleness(solver, clause));
     }
@@ -199,8 +198,7 @@ static void clean(struct solver *solver)
     solver->units.count = solver->temporary.count = solver->learnt_count = solver->garbage = 0;
     solver->has_new_facts = false;
     keep_binary_watches(solver);
-    CLAUSE_EACH(clause, old)
-    {
+    CLAUSE_EACH (clause, old) {
         if (clause->kind == CLAUSE_DEAD ||
             (clause->kind == CLAUSE_LEARNT && staleness(solver, clause) > too_stale))
             continue;

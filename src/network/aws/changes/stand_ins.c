@@ -217,8 +217,7 @@ static void add_rule_lanes(struct cast *set, struct thing *group, const struct l
             (peer->thing == group && is_one_service(group)))
             admit(set, group, is_outbound, group_stand_in(set, "anything in", rule.data), rule);
     }
-    EACH_ITEM(each, has_blocks ? link->thing : NULL, AWS_CIDR)
-    {
+    EACH_ITEM (each, has_blocks ? link->thing : NULL, AWS_CIDR) {
         const struct value *block =
             each.item.text ? estate_block(set->estate, each.item.text) : NULL;
         rule.doubt = first_doubt(doubt, each.item.doubt);

@@ -22,17 +22,17 @@ enum { RESERVED_FIRST = 4 };
 
 const struct ip *nic_ip(const struct nic *nic, enum family family)
 {
-    EACH_IP(ip, nic)
-    if (ip->value.family == family)
-        return ip;
+    EACH_IP (ip, nic)
+        if (ip->value.family == family)
+            return ip;
     return NULL;
 }
 
 bool nic_has_public_ip(const struct nic *nic)
 {
-    EACH_IP(ip, nic)
-    if (ip->twin)
-        return true;
+    EACH_IP (ip, nic)
+        if (ip->twin)
+            return true;
     return false;
 }
 
@@ -108,8 +108,7 @@ static void find_private(struct nic *nic)
     const struct thing *setter =
         thing_has(nic->interface, AWS_ADDRESS) || !nic->is_primary ? nic->interface : nic->owner;
     /* Something with several subnets lists the addresses of all of them together. */
-    EACH_ITEM(each, setter, AWS_ADDRESS)
-    {
+    EACH_ITEM (each, setter, AWS_ADDRESS) {
         struct value value;
         if (each.item.text && !each.item.doubt && !nic->subnet->is_regional &&
             parse_addresses(each.item.text, &value) &&
@@ -127,9 +126,9 @@ static void find_private(struct nic *nic)
 
 static bool has_public(const struct nic *nic, const struct value *value)
 {
-    EACH_IP(ip, nic)
-    if (ip->twin && !ip->twin->is_unassigned && block_covers(&ip->twin->value, value))
-        return true;
+    EACH_IP (ip, nic)
+        if (ip->twin && !ip->twin->is_unassigned && block_covers(&ip->twin->value, value))
+            return true;
     return false;
 }
 
@@ -191,9 +190,9 @@ static void find_elastic(struct nic *nic, struct thing *holder)
 
 static bool has_spare_ip(const struct nic *nic)
 {
-    EACH_IP(ip, nic)
-    if (!ip->twin)
-        return true;
+    EACH_IP (ip, nic)
+        if (!ip->twin)
+            return true;
     return false;
 }
 
@@ -238,8 +237,8 @@ static void find_public(struct nic *nic)
         find_mapped(nic);
     const struct thing *setter =
         thing_has(nic->interface, AWS_PUBLIC_ADDRESS) || !is_own || (nic->interface && nic->role == ROLE_BALANCER) ? nic->interface : nic->owner;
-    EACH_ITEM(each, setter, AWS_PUBLIC_ADDRESS)
-    add_public(nic, each.item, NULL, each.item.text ? each.item.doubt : NULL);
+    EACH_ITEM (each, setter, AWS_PUBLIC_ADDRESS)
+        add_public(nic, each.item, NULL, each.item.text ? each.item.doubt : NULL);
     const struct ip *primary = nic_ip(nic, FAMILY_V4);
     const char *doubt = NULL;
     if (primary && (!primary->twin || primary->twin->doubt) && will_be_public(nic, &doubt))
@@ -283,11 +282,11 @@ static void add_matching(ip_vec *ips, struct thing *thing, const struct value *v
     }
     nic_vec nics = nics_of(thing);
     VEC_EACH (nic, &nics)
-        EACH_IP(private, *nic)
-    for (const struct ip *ip = private; ip; ip = ip->is_public ? NULL : ip->twin)
-        if (value ? !ip->is_unassigned && block_covers(&ip->value, value)
-                  : ip->is_public && ip->at == at)
-            add_if_new(thing->estate, ips, ip);
+        EACH_IP (private, *nic)
+            for (const struct ip *ip = private; ip; ip = ip->is_public ? NULL : ip->twin)
+                if (value ? !ip->is_unassigned && block_covers(&ip->value, value)
+                          : ip->is_public && ip->at == at)
+                    add_if_new(thing->estate, ips, ip);
 }
 
 ip_vec estate_ips(struct estate *estate, const char *address)

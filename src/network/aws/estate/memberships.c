@@ -29,8 +29,9 @@ const struct groups *nic_find_groups(const struct nic *nic)
     struct group_list list;
     list.count = 0;
     struct thing *setter = nic_setter(nic, AWS_IN_GROUP);
-    EACH_ITEM(each, setter, AWS_IN_GROUP)
-    add_group(&list, thing_of_item(setter, &each.item), each.item.text ? each.item.doubt : NULL);
+    EACH_ITEM (each, setter, AWS_IN_GROUP)
+        add_group(&list, thing_of_item(setter, &each.item),
+                  each.item.text ? each.item.doubt : NULL);
     if (!setter->record)
         add_group(&list, setter, NULL);
     if (!thing_is_dumped(nic->owner)) {

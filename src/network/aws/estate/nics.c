@@ -134,9 +134,9 @@ static bool may_be_in_zone(struct thing *host, const struct subnet *subnet)
     VEC_EACH (instance, &instances)
         if (!thing_has(instance->thing, AWS_MULTI_ZONE) || may_be_in_zone(instance->thing, subnet))
             return true;
-    EACH_ITEM(each, host, AWS_ZONE)
-    if (!each.item.text || each.item.text == subnet->zone)
-        return true;
+    EACH_ITEM (each, host, AWS_ZONE)
+        if (!each.item.text || each.item.text == subnet->zone)
+            return true;
     return !subnet->zone || (!instances.count && !thing_has(host, AWS_ZONE)) ||
            (thing_has(host, AWS_MULTI_ZONE) && thing_truth(host, AWS_MULTI_ZONE, true, NULL));
 }
@@ -172,9 +172,9 @@ static void add_in_subnets(nic_vec *nics, struct nic plan, const char *doubt)
     struct estate *estate = plan.owner->estate;
     uint32_t count = nics->count;
     struct thing *setter = nic_setter(&plan, AWS_IN_SUBNET);
-    EACH_ITEM(each, setter, AWS_IN_SUBNET)
-    add_in_place(nics, plan, thing_of_item(setter, &each.item),
-                 first_doubt(doubt, each.item.text ? each.item.doubt : NULL));
+    EACH_ITEM (each, setter, AWS_IN_SUBNET)
+        add_in_place(nics, plan, thing_of_item(setter, &each.item),
+                     first_doubt(doubt, each.item.text ? each.item.doubt : NULL));
     if (plan.owner->kind == AWS_ENDPOINT) {
         link_vec attached = nic_attached(&plan, AWS_SUBNET, false);
         VEC_EACH (link, &attached)
@@ -198,9 +198,9 @@ static const char *balancer_description(struct thing *balancer)
     static const char marker[] = ":loadbalancer/";
     struct estate *estate = balancer->estate;
     const char *name = thing_name(balancer);
-    EACH_ITEM(each, balancer, AWS_ID)
-    if (each.item.text && strstr(each.item.text, marker))
-        name = strstr(each.item.text, marker) + strlen(marker);
+    EACH_ITEM (each, balancer, AWS_ID)
+        if (each.item.text && strstr(each.item.text, marker))
+            name = strstr(each.item.text, marker) + strlen(marker);
     return aws_symbols_find(estate->index->model->symbols, estate_words(estate, "ELB %s", name));
 }
 

@@ -29,8 +29,7 @@ bool cursor_next(struct cursor *cursor)
 
 struct item thing_item(const struct thing *thing, enum aws_key key)
 {
-    EACH_ITEM(each, thing, key)
-    {
+    EACH_ITEM (each, thing, key) {
         if (each.item.doubt)
             each.item.text = NULL;
         return each.item;
@@ -235,8 +234,7 @@ link_vec links_of_kind(link_vec links, enum aws_kind kind, bool or_missing)
 link_vec thing_follow(const struct thing *thing, enum aws_key key)
 {
     link_vec links = {0};
-    EACH_ITEM(each, thing, key)
-    {
+    EACH_ITEM (each, thing, key) {
         struct thing *target = thing_of_item(thing, &each.item);
         const char *doubt = each.item.text ? each.item.doubt : NULL;
         if (!target->is_absent)
@@ -267,8 +265,7 @@ static bool mentions_it(const struct thing *thing, enum aws_key key, const char 
                         const char **doubt)
 {
     bool found = false;
-    EACH_ITEM(each, thing, key)
-    {
+    EACH_ITEM (each, thing, key) {
         const struct item *item = &each.item;
         if (item->text ? !same_text(thing->estate->index, item->text, text) : item->doubt != text)
             continue;
@@ -305,8 +302,7 @@ link_vec thing_referrers(struct thing *thing, enum aws_kind kind, enum aws_key k
     link_vec links = estate_mentioning(estate, thing->id, kind, key);
     VEC_EACH (mention, &estate->index->loose[kind]) {
         struct thing *referrer = mention->key == key ? estate_thing(estate, mention->record) : NULL;
-        EACH_ITEM(each, referrer, key)
-        {
+        EACH_ITEM (each, referrer, key) {
             const char *doubt = NULL;
             if (!each.item.text && referrer != thing &&
                 things_may_match(thing_of_item(referrer, &each.item), thing, &doubt))

@@ -38,8 +38,7 @@ bool ranges_cover(const struct ranges *ranges, const struct value *block)
 
 static void add_blocks(struct ranges *ranges, const struct thing *thing, const char *doubt)
 {
-    EACH_ITEM(each, thing, AWS_CIDR)
-    {
+    EACH_ITEM (each, thing, AWS_CIDR) {
         struct block block = {.doubt = first_doubt(doubt, each.item.doubt), .at = each.item.at};
         ranges->doubt = first_doubt(ranges->doubt, block.doubt);
         if (each.item.text && parse_addresses(each.item.text, &block.value) &&

@@ -61,8 +61,7 @@ static void add_entry(rule_vec *rules, const struct entry *entry, bool is_outbou
     const char *doubt = entry->doubt;
     struct match service = rule_match(rule, &doubt);
     struct item action = thing_item(rule, AWS_ACTION);
-    EACH_ITEM(each, rule, AWS_CIDR)
-    {
+    EACH_ITEM (each, rule, AWS_CIDR) {
         struct entry *kept = arena_copy(estate->arena, entry, sizeof *entry);
         struct rule made = {
             .at = thing_span(rule), .doubt = first_doubt(doubt, action.doubt), .data = kept};

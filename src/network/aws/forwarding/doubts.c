@@ -80,8 +80,7 @@ static const struct table *all_addresses(struct estate *estate)
         GHashTable *seen = table_by_pointer(estate->arena);
         nic_vec nics = estate_nics(estate);
         VEC_EACH (nic, &nics)
-            EACH_IP(ip, *nic)
-            {
+            EACH_IP (ip, *nic) {
                 add_ip(estate, &rules, seen, ip);
                 if (ip->twin)
                     add_ip(estate, &rules, seen, ip->twin);

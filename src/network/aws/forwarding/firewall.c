@@ -79,8 +79,8 @@ static void add_stateless(rule_vec *rules, const struct thing *holder, struct si
     const char *unsure = holder ? thing_item(holder, AWS_ACTION).doubt : signature.doubt;
     for (uint32_t exit = 0; exit < G_N_ELEMENTS(actions); exit++) {
         bool applies = unsure != NULL;
-        EACH_ITEM(each, holder, AWS_ACTION)
-        applies |= !g_strcmp0(each.item.text, actions[exit]);
+        EACH_ITEM (each, holder, AWS_ACTION)
+            applies |= !g_strcmp0(each.item.text, actions[exit]);
         signature.action = actions[exit];
         if (applies)
             add_rule(estate, rules,
@@ -95,8 +95,7 @@ static const struct value *listed(const struct variables *variables, const struc
 {
     struct arena *arena = rule->estate->arena;
     VEC(struct value) values = {0};
-    EACH_ITEM(each, rule, key)
-    {
+    EACH_ITEM (each, rule, key) {
         *doubt = first_doubt(*doubt, each.item.doubt);
         const struct value *value = each.item.text && strcmp(each.item.text, "-1") != 0
                                         ? signature_value(variables, field, each.item.text, doubt)
@@ -166,9 +165,9 @@ static const struct table *stateless_table(struct thing *policy, const struct vp
 
 static bool has_default(const struct thing *policy, const char *prefix)
 {
-    EACH_ITEM(each, policy, AWS_STATEFUL_ACTION)
-    if (each.item.text && g_str_has_prefix(each.item.text, prefix))
-        return true;
+    EACH_ITEM (each, policy, AWS_STATEFUL_ACTION)
+        if (each.item.text && g_str_has_prefix(each.item.text, prefix))
+            return true;
     return false;
 }
 

@@ -65,8 +65,9 @@ static link_vec balancers_before(const struct nic *nic)
     add_balancers_of(&balancers, thing_referrers(nic->owner, AWS_REGISTRATION, AWS_TARGET));
     if (nic->interface)
         add_balancers_of(&balancers, thing_referrers(nic->interface, AWS_REGISTRATION, AWS_TARGET));
-    EACH_IP(ip, nic)
-    add_balancers_of(&balancers, estate_mentioning(estate, ip->text, AWS_REGISTRATION, AWS_TARGET));
+    EACH_IP (ip, nic)
+        add_balancers_of(&balancers,
+                         estate_mentioning(estate, ip->text, AWS_REGISTRATION, AWS_TARGET));
     links_add_all(estate, &balancers, thing_referrers(nic->owner, AWS_BALANCER, AWS_SUBJECT), NULL);
     link_vec attached = thing_joined(nic->owner, AWS_ATTACHMENT, AWS_SUBJECT, AWS_PARENT);
     links_add_all(estate, &balancers, links_of_kind(attached, AWS_BALANCER, false), NULL);

@@ -120,8 +120,7 @@ static void allow_members(struct screen *screen, struct thing *group, const char
     VEC_EACH (nic, &nics) {
         const char *perhaps = NULL;
         if (is_among((*nic)->groups, group, &perhaps))
-            EACH_IP(ip, *nic)
-            {
+            EACH_IP (ip, *nic) {
                 if (perhaps && !ip->is_unassigned)
                     allow(screen, &ip->value, thing_name(group), perhaps);
                 else if (!ip->is_unassigned)
@@ -157,8 +156,8 @@ static void add_rule_of(struct screen *screen, const struct thing *rule, const c
     screen->permit.rule = rule;
     screen->service = rule_match(rule, &doubt);
     screen->doubt = doubt;
-    EACH_ITEM(each, rule, AWS_CIDR)
-    allow_block(screen, &each.item);
+    EACH_ITEM (each, rule, AWS_CIDR)
+        allow_block(screen, &each.item);
     link_vec lists = thing_follow(rule, AWS_LIST), peers = thing_follow(rule, AWS_PEER);
     VEC_EACH (list, &lists)
         allow_list(screen, list);

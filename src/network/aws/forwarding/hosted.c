@@ -16,8 +16,7 @@ static void describe_in(const struct spot *spot, struct stage *stage)
         return;
     rule_vec rules = {0};
     struct match https = service_match(estate, PROTOCOL_TCP, HTTPS, HTTPS, -1, -1);
-    EACH_ITEM(each, host, AWS_CIDR)
-    {
+    EACH_ITEM (each, host, AWS_CIDR) {
         const struct value *clients = each.item.text ? estate_block(estate, each.item.text) : NULL;
         const char *doubt = first_doubt(
             each.item.doubt,

@@ -47,9 +47,9 @@ static const struct table *landings(struct estate *estate)
     nic_vec nics = estate_all(estate, AWS_UNMODELLED).count ? estate_nics(estate) : (nic_vec){0};
     VEC_EACH (nic, &nics) {
         struct landing landing = {.exposure = exposure_of(*nic)};
-        EACH_IP(ip, *nic)
-        if (landing.exposure && !ip->is_unassigned && ip->value.family == FAMILY_V4)
-            add_landing(estate, &rules, &ip->value, landing, NULL);
+        EACH_IP (ip, *nic)
+            if (landing.exposure && !ip->is_unassigned && ip->value.family == FAMILY_V4)
+                add_landing(estate, &rules, &ip->value, landing, NULL);
     }
     struct table *table = *memo = table_of(estate, rules, 0);
     table->longest_prefix = true;
@@ -174,9 +174,9 @@ static struct table *entry_table(struct estate *estate, struct vpc *vpc, const s
     if (only)
         deny(&rules, only, family_of(estate, FAMILY_V6));
     VEC_EACH (nic, &nics)
-        EACH_IP(ip, *nic)
-    if (ip->value.family == FAMILY_V6 && !ip->is_unassigned)
-        deny(&rules, *nic, &ip->value);
+        EACH_IP (ip, *nic)
+            if (ip->value.family == FAMILY_V6 && !ip->is_unassigned)
+                deny(&rules, *nic, &ip->value);
     return table_of(estate, rules, EXIT_PASS);
 }
 

@@ -123,11 +123,11 @@ static const struct table *mapping_table(struct vpc *vpc)
     rule_vec rules = {0};
     nic_vec nics = vpc_nics(vpc);
     VEC_EACH (nic, &nics)
-        EACH_IP(ip, *nic)
-    if (ip->twin && !ip->is_unassigned)
-        add_rule(estate, &rules,
-                 (struct rule){match_of(estate, FIELD_IP_SRC, &ip->value), rules.count + 1,
-                               ip->twin->at, ip->twin->doubt, ip});
+        EACH_IP (ip, *nic)
+            if (ip->twin && !ip->is_unassigned)
+                add_rule(estate, &rules,
+                         (struct rule){match_of(estate, FIELD_IP_SRC, &ip->value), rules.count + 1,
+                                       ip->twin->at, ip->twin->doubt, ip});
     VEC_EACH (block, &vpc->ranges.blocks)
         if (block->value.family == FAMILY_V6)
             add_rule(estate, &rules,

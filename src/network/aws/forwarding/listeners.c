@@ -54,8 +54,7 @@ const struct table *listeners_table(struct thing *balancer)
 static void add_clients(rule_vec *rules, const struct thing *rule, uint32_t exit, const char *doubt)
 {
     struct estate *estate = rule->estate;
-    EACH_ITEM(each, rule, AWS_CIDR)
-    {
+    EACH_ITEM (each, rule, AWS_CIDR) {
         const struct value *block = each.item.text ? estate_block(estate, each.item.text) : NULL;
         const char *unsure = first_doubt(
             each.item.doubt,

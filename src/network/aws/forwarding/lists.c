@@ -25,8 +25,7 @@ static struct thing *list_of(struct thing *endpoint)
 
 static void add_entries(struct ranges *ranges, const struct thing *thing, const char *doubt)
 {
-    EACH_ITEM(each, thing, AWS_CIDR)
-    {
+    EACH_ITEM (each, thing, AWS_CIDR) {
         struct block block = {.doubt = first_doubt(doubt, each.item.doubt), .at = each.item.at};
         if (each.item.text && parse_addresses(each.item.text, &block.value))
             vec_push(thing->estate->arena, &ranges->blocks, block);

@@ -12,10 +12,10 @@ static void describe_receive(const struct spot *spot, struct stage *stage)
     stage_in(stage, nic->subnet);
     rule_vec rules = {0};
     if (!spot->dst_owner || !((const struct owner *)spot->dst_owner)->ip)
-        EACH_IP(ip, nic)
-    if (!ip->is_unassigned)
-        add_rule(estate, &rules,
-                 (struct rule){match_of(estate, FIELD_IP_DST, &ip->value), EXIT_ADDRESSED});
+        EACH_IP (ip, nic)
+            if (!ip->is_unassigned)
+                add_rule(estate, &rules,
+                         (struct rule){match_of(estate, FIELD_IP_DST, &ip->value), EXIT_ADDRESSED});
     stage->table = rules.count ? table_of(estate, rules, EXIT_PASSING) : NULL;
 }
 

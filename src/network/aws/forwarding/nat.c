@@ -13,8 +13,7 @@ static bool covers_zone(const struct spot *spot, const char **doubt)
         return true;
     const char *unsure = NULL;
     for (enum aws_key key = AWS_ZONE; key <= AWS_ZONE_ID; key++)
-        EACH_ITEM(each, gateway, key)
-        {
+        EACH_ITEM (each, gateway, key) {
             const char *own = key == AWS_ZONE ? subnet->zone : subnet->zone_id;
             if (!each.item.doubt && each.item.text == own)
                 return true;
@@ -67,9 +66,9 @@ static bool is_routed_ipv6(struct thing *gateway)
 {
     link_vec routes = thing_referrers(gateway, AWS_ROUTE, AWS_TARGET);
     VEC_EACH (route, &routes)
-        EACH_ITEM(each, route->thing, AWS_CIDR)
-    if (each.item.text && strchr(each.item.text, ':'))
-        return true;
+        EACH_ITEM (each, route->thing, AWS_CIDR)
+            if (each.item.text && strchr(each.item.text, ':'))
+                return true;
     return false;
 }
 
@@ -198,8 +197,8 @@ static void follow_nat(const struct spot *spot, uint32_t exit, struct move *move
 {
     const struct nic *nic = spot->port.object;
     if (has_yet_to_pick(spot, exit)) {
-        EACH_IP(ip, nic)
-        move_to(move, port_at(estate_at(spot), STOP_NAT, nic, ip, 0));
+        EACH_IP (ip, nic)
+            move_to(move, port_at(estate_at(spot), STOP_NAT, nic, ip, 0));
     } else if (exit == EXIT_TRANSLATED) {
         translate(spot, move);
     } else if (exit != EXIT_DROP && exit != EXIT_IPV6) {

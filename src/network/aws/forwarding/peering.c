@@ -55,9 +55,9 @@ static bool ends_overlap(const struct thing *peering)
 
 static bool is_active(const struct thing *peering)
 {
-    EACH_ITEM(each, peering, AWS_STATE)
-    if (!g_strcmp0(each.item.text, "active"))
-        return true;
+    EACH_ITEM (each, peering, AWS_STATE)
+        if (!g_strcmp0(each.item.text, "active"))
+            return true;
     return !thing_item(peering, AWS_STATE).text && !ends_overlap(peering);
 }
 

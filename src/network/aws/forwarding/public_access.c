@@ -62,9 +62,9 @@ static void exempt_subnet(struct exemptions *exemptions, struct subnet *subnet, 
     } else {
         nic_vec nics = subnet_nics(subnet);
         VEC_EACH (nic, &nics)
-            EACH_IP(ip, *nic)
-        if ((*nic)->role == ROLE_NAT && !ip->is_unassigned)
-            exempt(exemptions, &ip->value, doubt);
+            EACH_IP (ip, *nic)
+                if ((*nic)->role == ROLE_NAT && !ip->is_unassigned)
+                    exempt(exemptions, &ip->value, doubt);
     }
 }
 

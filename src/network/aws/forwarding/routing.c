@@ -32,8 +32,7 @@ static void add_destinations(struct routing *routing, struct route route, const 
         route.target && is_gateway_endpoint(route.target) ? route.target : NULL;
     if (endpoint && owner_is(owner, OWNER_INTERNET))
         return; /* a service behind an endpoint is not the internet */
-    EACH_ITEM(each, route.source, AWS_CIDR)
-    {
+    EACH_ITEM (each, route.source, AWS_CIDR) {
         route.addresses = each.item.text ? estate_block(routing->estate, each.item.text) : NULL;
         route.is_vague = !route.addresses;
         route.doubt = first_doubt(doubt, each.item.doubt);
@@ -67,8 +66,7 @@ void routing_add_declared(struct routing *routing, const struct link *declared,
     route.doubt = first_doubt(route.doubt, is_unsure);
     if (is_blackhole || is_unsure)
         add_destinations(routing, route, owner);
-    EACH_ITEM(each, is_blackhole ? NULL : source, AWS_TARGET)
-    {
+    EACH_ITEM (each, is_blackhole ? NULL : source, AWS_TARGET) {
         struct route one = route;
         bool is_local = each.item.text && !strcmp(each.item.text, "local");
         one.target = is_local ? NULL : thing_of_item(source, &each.item);

@@ -77,8 +77,7 @@ static const struct value *parse_variable(struct parser *parser, const char *nam
     size_t length = strlen(name);
     value_vec plain = {0}, negated = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(scopes) && !plain.count && !negated.count; i++)
-        EACH_ITEM(each, scopes[i], AWS_VARIABLE)
-        {
+        EACH_ITEM (each, scopes[i], AWS_VARIABLE) {
             parser->doubt = first_doubt(parser->doubt, each.item.doubt);
             if (!each.item.text || strncmp(each.item.text, name, length) != 0 ||
                 each.item.text[length] != '=')
@@ -252,8 +251,7 @@ static void add_record(signature_vec *signatures, const struct variables *variab
         written.ends[i] = end.text ? end.text : "any";
         written.doubt = first_doubt(written.doubt, end.doubt);
     }
-    EACH_ITEM(each, rule->thing, AWS_OPTION)
-    {
+    EACH_ITEM (each, rule->thing, AWS_OPTION) {
         written.doubt = first_doubt(written.doubt, each.item.doubt);
         if (each.item.text)
             vec_push(rule->thing->estate->arena, &written.options, each.item.text);
@@ -336,8 +334,7 @@ void add_signatures(signature_vec *signatures, struct variables variables, const
     link_vec rules = thing_referrers(group, AWS_FIREWALL_RULE, AWS_PARENT);
     VEC_EACH (rule, &rules)
         add_record(signatures, &variables, rule, doubt);
-    EACH_ITEM(each, group, AWS_RULE_TEXT)
-    {
+    EACH_ITEM (each, group, AWS_RULE_TEXT) {
         if (each.item.text)
             add_text(signatures, &variables, &each.item, doubt);
         else

@@ -186,11 +186,11 @@ static const struct table *interfaces_table(struct subnet *subnet)
     nic_vec nics = subnet_nics(subnet);
     vec_reserve(estate->arena, &rules, nics.count);
     VEC_EACH (nic, &nics)
-        EACH_IP(ip, *nic)
-    if (!ip->is_unassigned)
-        add_rule(estate, &rules,
-                 (struct rule){match_of(estate, FIELD_IP_DST, &ip->value), rules.count + 1, ip->at,
-                               (*nic)->doubt, ip});
+        EACH_IP (ip, *nic)
+            if (!ip->is_unassigned)
+                add_rule(estate, &rules,
+                         (struct rule){match_of(estate, FIELD_IP_DST, &ip->value), rules.count + 1,
+                                       ip->at, (*nic)->doubt, ip});
     struct table *table = *memo = table_of(estate, rules, EXIT_DROP);
     table->longest_prefix = true;
     return table;
@@ -249,10 +249,10 @@ static const struct nic *namesake(const struct spot *spot, const struct repairs 
 {
     const struct nic *nic = spot->port.object, *meant = destination_of(spot, repairs);
     if (meant && meant->subnet->vpc != nic->subnet->vpc)
-        EACH_IP(own, nic)
-    EACH_IP(other, meant)
-    if (blocks_overlap(&own->value, &other->value))
-        return meant;
+        EACH_IP (own, nic)
+            EACH_IP (other, meant)
+                if (blocks_overlap(&own->value, &other->value))
+                    return meant;
     return NULL;
 }
 

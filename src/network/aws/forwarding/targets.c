@@ -85,8 +85,7 @@ static void add_registered(struct gathering *gathering, struct thing *group,
         gathering->target.doubt = first_doubt(common.doubt, registration->doubt);
         set_port(gathering, has_port ? registration->thing : port_holder,
                  has_port ? AWS_FROM_PORT : port_key);
-        EACH_ITEM(each, registration->thing, AWS_TARGET)
-        {
+        EACH_ITEM (each, registration->thing, AWS_TARGET) {
             const char *text = each.item.text;
             struct value address;
             if (text && (text[0] == '@' || parse_addresses(text, &address)))

@@ -67,8 +67,7 @@ static void add_static(struct routing *routing, struct route route, struct thing
     links_add(routing->estate, &sources, (struct link){connection});
     const char *doubt = route.doubt;
     VEC_EACH (source, &sources)
-        EACH_ITEM(each, source->thing, AWS_CIDR)
-        {
+        EACH_ITEM (each, source->thing, AWS_CIDR) {
             route.addresses = each.item.text ? estate_block(routing->estate, each.item.text) : NULL;
             route.is_vague = !route.addresses;
             route.doubt = first_doubt(doubt, first_doubt(source->doubt, each.item.doubt));
@@ -141,8 +140,7 @@ static void describe_advertised(const struct spot *spot, struct stage *stage)
     struct estate *estate = estate_at(spot);
     const struct thing *connection = spot->port.object;
     rule_vec rules = {0};
-    EACH_ITEM(each, connection, AWS_CIDR)
-    {
+    EACH_ITEM (each, connection, AWS_CIDR) {
         const struct value *block = each.item.text ? estate_block(estate, each.item.text) : NULL;
         if (block && !each.item.doubt)
             add_rule(estate, &rules,

@@ -56,8 +56,7 @@ static bool add_within(struct estate *estate, struct named *named, nic_vec nics,
 {
     bool is_sure = false;
     VEC_EACH (nic, &nics)
-        EACH_IP(ip, *nic)
-        {
+        EACH_IP (ip, *nic) {
             if (!blocks_overlap(block, &ip->value) || !is_listed_by_default((*nic)->owner))
                 continue;
             if (ip->is_unassigned && !block_covers(block, &ip->value)) {

@@ -37,10 +37,10 @@ static struct map_node *add_thing(struct drawing *drawing, const struct thing *t
                                   const char *parent)
 {
     const char *id = id_of(drawing, thing), *label = NULL;
-    EACH_ITEM(each, thing_is_dumped(thing) ? thing : NULL, AWS_TAG)
-    if (each.item.text && g_str_has_prefix(each.item.text, "Name=") &&
-        each.item.text[strlen("Name=")])
-        label = arena_strdup(drawing->arena, strchr(each.item.text, '=') + 1);
+    EACH_ITEM (each, thing_is_dumped(thing) ? thing : NULL, AWS_TAG)
+        if (each.item.text && g_str_has_prefix(each.item.text, "Name=") &&
+            each.item.text[strlen("Name=")])
+            label = arena_strdup(drawing->arena, strchr(each.item.text, '=') + 1);
     return add_node(drawing,
                     (struct map_node){id, label ? label : id,
                                       arena_strdup(drawing->arena, thing_kind_name(thing)), parent,
@@ -103,13 +103,13 @@ static void add_owner(struct drawing *drawing, struct thing *owner)
     VEC_EACH (nic, &nics) {
         if ((*nic)->groups)
             add_uses(drawing, node, (*nic)->groups->items, (*nic)->groups->count);
-        EACH_IP(own, *nic)
-        for (const struct ip *ip = own; ip; ip = ip->is_public ? NULL : ip->twin)
-            if (!ip->is_unassigned || ip->is_public)
-                strings_add_once(drawing->arena, &addresses,
-                                 ip->is_unassigned
-                                     ? "public"
-                                     : format_value(drawing->arena, FIELD_IP_DST, &ip->value));
+        EACH_IP (own, *nic)
+            for (const struct ip *ip = own; ip; ip = ip->is_public ? NULL : ip->twin)
+                if (!ip->is_unassigned || ip->is_public)
+                    strings_add_once(drawing->arena, &addresses,
+                                     ip->is_unassigned
+                                         ? "public"
+                                         : format_value(drawing->arena, FIELD_IP_DST, &ip->value));
     }
     if (node && addresses.count)
         node->detail = strings_join(drawing->arena, &addresses, ", ");
@@ -120,8 +120,7 @@ static const char *values_text(const struct drawing *drawing, const struct thing
 {
     string_vec words = {0};
     for (; *keys != AWS_KEY_COUNT; keys++)
-        EACH_ITEM(each, rule, *keys)
-        {
+        EACH_ITEM (each, rule, *keys) {
             const struct thing *thing =
                 each.item.text && *keys < AWS_NAME ? thing_of_item(rule, &each.item) : NULL;
             vec_push(drawing->arena, &words,

@@ -127,8 +127,7 @@ static bool has_tag(const struct thing *thing, const char *wanted, const char **
     size_t key_length = strcspn(wanted, "=");
     bool is_glob = strpbrk(wanted, "*?") != NULL;
     const char *perhaps = NULL;
-    EACH_ITEM(each, thing, AWS_TAG)
-    {
+    EACH_ITEM (each, thing, AWS_TAG) {
         /* A tag whose value is unknown has its key where the doubt would be. */
         const char *tag = each.item.text ? each.item.text : each.item.doubt;
         bool has_key = !strncmp(tag, wanted, key_length) && tag[key_length] == '=';

@@ -63,14 +63,12 @@ static void add_translated(struct member *member, const struct ip *ip, const str
 
 static void add_targets(struct member *member, const struct nic *nic, const struct nic *own)
 {
-    EACH_IP(ip, nic)
-    {
+    EACH_IP (ip, nic) {
         add_target(member, ip, own);
         if (ip->twin)
             add_target(member, ip->twin, own);
     }
-    EACH_IP(ip, nic)
-    {
+    EACH_IP (ip, nic) {
         add_translated(member, ip, own);
         add_translated(member, ip->twin, own);
     }
@@ -102,8 +100,8 @@ const struct member *member_of(struct nic *nic)
     if (nics_of(nic->owner).count > 1 && nic->subnet->thing->record)
         name = estate_words(nic->owner->estate, "%s in %s", name, thing_name(nic->subnet->thing));
     struct member *member = nic->member = interface_member(nic, name);
-    EACH_IP(ip, nic)
-    add_source(member, ip);
+    EACH_IP (ip, nic)
+        add_source(member, ip);
     add_targets(member, nic, nic);
     if (nic->owner->kind == AWS_HOST && thing_has(nic->owner, AWS_CIDR))
         vec_push(nic->owner->estate->arena, &member->targets, hosted_address(nic->owner));

@@ -17,9 +17,9 @@ static void add_end(struct question *question, struct selector *selector, const 
         thing = things.items[0];
     selector->at = item.at ? item.at : thing_span(path);
     const char *name = thing ? thing->id : !item.text && !item.doubt ? address : NULL;
-    EACH_ITEM(each, name || item.text || item.doubt ? NULL : path, AWS_OPTION)
-    if (each.item.text && g_str_has_prefix(each.item.text, "source ip_dst="))
-        name = strchr(each.item.text, '=') + 1;
+    EACH_ITEM (each, name || item.text || item.doubt ? NULL : path, AWS_OPTION)
+        if (each.item.text && g_str_has_prefix(each.item.text, "source ip_dst="))
+            name = strchr(each.item.text, '=') + 1;
     if (!name)
         question->doubt =
             item.doubt ? item.doubt
@@ -47,8 +47,7 @@ static void add_term(struct question *question, const struct thing *path, struct
 
 static void add_filters(struct question *question, const struct thing *path)
 {
-    EACH_ITEM(each, path, AWS_OPTION)
-    {
+    EACH_ITEM (each, path, AWS_OPTION) {
         const char *text = each.item.text, *name = text ? strchr(text, ' ') : NULL;
         const char *equals = name ? strchr(name, '=') : NULL;
         question->doubt = first_doubt(question->doubt, each.item.doubt);
@@ -63,8 +62,7 @@ static void read_expectation(struct question *question, const struct thing *path
 {
     static const char key[] = "canreach:expect=";
     static const char *const words[] = {"reachable", "unreachable"};
-    EACH_ITEM(each, path, AWS_TAG)
-    {
+    EACH_ITEM (each, path, AWS_TAG) {
         const char *tag = each.item.text ? each.item.text : each.item.doubt;
         if (!g_str_has_prefix(tag, key))
             continue;

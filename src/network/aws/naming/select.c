@@ -36,8 +36,8 @@ static void add_called(struct estate *estate, const char *name, const char *scop
             if (!is_nameable(thing) || (scope && g_strcmp0(thing->scope->name, scope) != 0))
                 continue;
             bool has_it = by_resource && thing->record->resource->name == text;
-            EACH_ITEM(each, by_resource ? NULL : thing, AWS_NAME)
-            has_it |= each.item.text == text;
+            EACH_ITEM (each, by_resource ? NULL : thing, AWS_NAME)
+                has_it |= each.item.text == text;
             if (has_it && is_main(thing, things))
                 add_once(estate, things, thing);
         }
@@ -90,9 +90,9 @@ bool thing_matches_glob(const struct thing *thing, const char *glob)
         g_pattern_match_simple(glob, thing->record->resource->name))
         return true;
     for (int by_id = 0; by_id < 2; by_id++)
-        EACH_ITEM(each, thing, by_id ? AWS_ID : AWS_NAME)
-    if (each.item.text && g_pattern_match_simple(glob, each.item.text))
-        return true;
+        EACH_ITEM (each, thing, by_id ? AWS_ID : AWS_NAME)
+            if (each.item.text && g_pattern_match_simple(glob, each.item.text))
+                return true;
     return false;
 }
 
@@ -135,9 +135,9 @@ static const entry_vec *directory(struct estate *estate)
         if (name != own)
             vec_push(NULL, entries, (struct entry){name, *thing});
         for (int by_id = 0; by_id < 2; by_id++)
-            EACH_ITEM(each, *thing, by_id ? AWS_ID : AWS_NAME)
-        if (each.item.text && each.item.text != own)
-            vec_push(NULL, entries, (struct entry){each.item.text, *thing});
+            EACH_ITEM (each, *thing, by_id ? AWS_ID : AWS_NAME)
+                if (each.item.text && each.item.text != own)
+                    vec_push(NULL, entries, (struct entry){each.item.text, *thing});
     }
     vec_free(&things);
     vec_sort(entries, compare_entries);
@@ -259,9 +259,9 @@ void aws_names(struct part *part, struct arena *arena, string_vec *names)
     vec_push(arena, names, "internet");
     VEC_EACH (thing, &things) {
         vec_push(arena, names, thing_name(*thing));
-        EACH_ITEM(each, *thing, AWS_NAME)
-        if (each.item.text)
-            vec_push(arena, names, each.item.text);
+        EACH_ITEM (each, *thing, AWS_NAME)
+            if (each.item.text)
+                vec_push(arena, names, each.item.text);
     }
     vec_free(&things);
 }
