@@ -24,7 +24,12 @@ static void put_addresses(struct making *interface)
         each_item(interface, "PrivateIpAddresses", put_primary_address);
     each_item(interface, "PrivateIpAddresses", put_secondary_address);
     put_path(interface, "Ipv6Addresses[].Ipv6Address", AWS_ADDRESS);
-    put_unless(interface, AWS_ASSIGNS_IPV6, "Ipv6AddressCount", "0");
+    put_path(interface, "Ipv4Prefixes[].Ipv4Prefix", AWS_ADDRESS);
+    put_path(interface, "Ipv6Prefixes[].Ipv6Prefix", AWS_ADDRESS);
+    bool has_count = making_has(interface, "Ipv6PrefixCount") &&
+                     making_is(interface, "Ipv6PrefixCount", "0") != IS_TRUE;
+    put_unless(interface, AWS_ASSIGNS_IPV6, has_count ? "Ipv6PrefixCount" : "Ipv6AddressCount",
+               "0");
 }
 
 static void put_interface(struct making *interface)

@@ -65,6 +65,8 @@ static void put_description(struct item *interface)
 static void put_listed_interface(struct item *interface)
 {
     put_interface(interface);
+    if (field_says(interface->node, "Status", "available"))
+        put_field(interface, "Status", AWS_STATE);
     if (put_field(interface, "Attachment.InstanceId", AWS_PARENT))
         put_device_index(interface);
     else

@@ -244,7 +244,9 @@ static void put_block_options(struct dump *dump, const struct page *page, const 
 
 const struct listing vpc_listings[] = {
     {"Vpcs", "VpcId", "AWS::EC2::VPC", AWS_VPC,
-     FIELDS({"CidrBlock", AWS_CIDR}, {"IsDefault", AWS_IS_DEFAULT}), put_vpc},
+     FIELDS({"CidrBlock", AWS_CIDR}, {"IsDefault", AWS_IS_DEFAULT},
+            {"BlockPublicAccessStates.InternetGatewayBlockMode", AWS_MODE}),
+     put_vpc},
     {"Subnets", "SubnetId", "AWS::EC2::Subnet", AWS_SUBNET,
      FIELDS({"SubnetArn", AWS_ID}, {"VpcId", AWS_IN_VPC}, {"CidrBlock", AWS_CIDR},
             {"AvailabilityZone", AWS_ZONE}, {"AvailabilityZoneId", AWS_ZONE_ID},

@@ -102,7 +102,7 @@ static bool launch_setting(const struct nic *nic, enum aws_key key, const char *
     return item.text ? item.text[0] == 't' : item.doubt != NULL;
 }
 
-static void find_private(struct nic *nic)
+static void add_stated(struct nic *nic, bool prefixes)
 {
     const struct ranges *ranges = &nic->subnet->ranges;
     const struct thing *setter =
@@ -111,10 +111,16 @@ static void find_private(struct nic *nic)
     EACH_ITEM (each, setter, AWS_ADDRESS) {
         struct value value;
         if (each.item.text && !each.item.doubt && !nic->subnet->is_regional &&
-            parse_addresses(each.item.text, &value) &&
+            parse_addresses(each.item.text, &value) && value_is_single(&value) != prefixes &&
             (ranges->doubt || ranges_cover(ranges, &value) || nic->role == ROLE_HOST))
             add_private(nic, value, NULL, each.item.at)->text = each.item.text;
     }
+}
+
+static void find_private(struct nic *nic)
+{
+    const struct ranges *ranges = &nic->subnet->ranges;
+    add_stated(nic, false);
     bool has_ipv4 = ranges->doubt || nic->subnet->is_regional || ranges_first(ranges, FAMILY_V4);
     if (!nic_ip(nic, FAMILY_V4) && has_ipv4)
         add_unassigned(nic, FAMILY_V4, NULL);
@@ -122,6 +128,7 @@ static void find_private(struct nic *nic)
     if (!nic_ip(nic, FAMILY_V6) && (ranges->doubt || ranges_first(ranges, FAMILY_V6)) &&
         (!has_ipv4 || launch_setting(nic, AWS_ASSIGNS_IPV6, &doubt)))
         add_unassigned(nic, FAMILY_V6, doubt);
+    add_stated(nic, true); /* a delegated prefix is never the primary address */
 }
 
 static bool has_public(const struct nic *nic, const struct value *value)
@@ -214,6 +221,12 @@ static void find_mapped(struct nic *nic)
 static bool will_be_public(const struct nic *nic, const char **doubt)
 {
     const struct thing *owner = nic->owner;
+    if (nic->role == ROLE_HOST && nic->is_primary && host_is_stopped(owner) &&
+        (thing_truth(nic->subnet->thing, AWS_PUBLIC, false, NULL) ||
+         thing_truth(owner, AWS_PUBLIC, false, NULL)))
+        return (*doubt = estate_words(owner->estate,
+                                      "%s is stopped, and may get a public address when it starts",
+                                      thing_name(owner)));
     if (nic->role == ROLE_HOST)
         return !thing_says(owner, AWS_TYPE, "lambda") && launch_setting(nic, AWS_PUBLIC, doubt);
     if ((nic->role != ROLE_NAT && nic->role != ROLE_BALANCER) || owner->kind == AWS_INTERFACE ||

@@ -60,6 +60,11 @@ nic_vec estate_nics(struct estate *estate);
 /* Whether it is, or with `doubt` set may be, in all its subnets, and not in just one of them. */
 bool host_spreads(struct thing *host, const char **doubt);
 
+static inline bool host_is_stopped(const struct thing *host)
+{
+    return thing_says(host, AWS_STATE, "stopped") || thing_says(host, AWS_STATE, "stopping");
+}
+
 const char *nic_name(const struct nic *nic);
 /* The value of a key on the interface, or else on its owner, or else on that one's template. */
 struct item nic_setting(const struct nic *nic, enum aws_key key);

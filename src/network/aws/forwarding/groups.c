@@ -421,6 +421,10 @@ static void explain_admit(const struct step *step, struct account *account)
     if (admitting_groups(&step->spot))
         explain_groups(step, account, nic->groups, nic->subnet->vpc, false);
     account->node = nic_name(nic);
+    if (nic->owner == nic->interface && nic->role == ROLE_HOST &&
+        (!thing_is_dumped(nic->owner) || thing_says(nic->owner, AWS_STATE, "available")))
+        vec_push(step->arena, &account->assumptions,
+                 arena_printf(step->arena, "%s will be attached to something", nic_name(nic)));
     account_assumes(step, account, nic->owner);
     account_assumes(step, account, nic->subnet->thing);
 }

@@ -25,6 +25,12 @@ struct port public_access_port(struct vpc *vpc, struct port next, bool is_inboun
 {
     struct estate *estate = vpc->thing->estate;
     struct thing *setting = setting_for(vpc);
+    if (!setting && thing_has(vpc->thing, AWS_MODE))
+        return perhaps(estate, next,
+                       thing_says(vpc->thing, AWS_MODE, "off")
+                           ? NULL
+                           : "Block Public Access is on; add the output of `aws ec2 "
+                             "describe-vpc-block-public-access-options` and `...-exclusions`");
     if (!setting)
         *assumption = "Block Public Access is off";
     if (!setting || thing_says(setting, AWS_MODE, "off"))

@@ -229,7 +229,7 @@ const struct endpoint *thing_endpoint(struct thing *thing)
             endpoint->name);
     else
         endpoint->perhaps_all = endpoint->one_of;
-    if (thing_says(thing, AWS_STATE, "stopped") || thing_says(thing, AWS_STATE, "stopping"))
+    if (host_is_stopped(thing))
         endpoint->assumption =
             estate_words(estate, "%s, which is stopped, is started again as it is", endpoint->name);
     return endpoint;

@@ -83,3 +83,37 @@ site Main 0
 host Server MainA MainOpen
 add Function Lambda::Function 'CapacityProviderConfig: {LambdaManagedInstancesCapacityProviderConfig: {CapacityProviderArn: x}}'
 is_unknown 'from: Function, to: Server, expect: unreachable'
+
+rule 'An interface has the addresses of its prefixes, besides its own.'
+site Main 0
+host Client MainA MainOpen
+add Loose NetworkInterface 'SubnetId: !Ref MainB, GroupSet: [!Ref MainOpen], Ipv4Prefixes: [{Ipv4Prefix: 10.0.2.32/28}]'
+holds 'from: Client, to: Loose, expect: reachable, packet: {ip_dst: 10.0.2.33}'
+stdout_has 'Loose will be attached'
+expect 0 matrix "$stack" --from Client --to Loose
+expect 0 path "$stack" --from Client --to Loose
+stdout_has 'an address in MainB'
+
+echo 'What a dump says of Block Public Access and of a stopped instance leaves exposure open.'
+cat >"$scratch/dump.yaml" <<'END'
+Vpcs: [{VpcId: vpc-1, CidrBlock: 10.0.0.0/16, BlockPublicAccessStates: {InternetGatewayBlockMode: "off"}}]
+Subnets: [{SubnetId: subnet-1, VpcId: vpc-1, CidrBlock: 10.0.1.0/24, MapPublicIpOnLaunch: true}]
+InternetGateways: [{InternetGatewayId: igw-1, Attachments: [{VpcId: vpc-1, State: available}]}]
+NetworkAcls: [{NetworkAclId: acl-1, VpcId: vpc-1, IsDefault: true, Associations: [{SubnetId: subnet-1}],
+               Entries: [{RuleNumber: 1, Egress: false, Protocol: "-1", RuleAction: allow, CidrBlock: 0.0.0.0/0}]}]
+SecurityGroups: [{GroupId: sg-1, VpcId: vpc-1, IpPermissionsEgress: [],
+                  IpPermissions: [{IpProtocol: "-1", IpRanges: [{CidrIp: 0.0.0.0/0}]}]}]
+RouteTables: [{RouteTableId: rtb-1, VpcId: vpc-1, Routes: [], Associations: [{Main: true}]}]
+Reservations: [{Instances: [{InstanceId: i-1, State: {Name: running}, SubnetId: subnet-1, NetworkInterfaces: [
+  {NetworkInterfaceId: eni-1, SubnetId: subnet-1, PrivateIpAddress: 10.0.1.5, Groups: [{GroupId: sg-1}],
+   Association: {PublicIp: 34.0.0.1}, Attachment: {DeviceIndex: 0}}]}]}]
+END
+# exposed SED STATUS
+exposed() {
+    sed "$1" "$scratch/dump.yaml" >"$scratch/edited.yaml"
+    expect "$2" path "$scratch/edited.yaml" --from internet --to i-1 --port 22 --forward-only
+}
+exposed '' 0
+exposed 's/"off"/block-ingress/' 3
+exposed 's/Association: {[^}]*}, //' 1
+exposed 's/Association: {[^}]*}, //; s/running/stopped/' 3

@@ -48,7 +48,9 @@ static void put_public_address(struct tf_draft *instance)
     if (tf_is_open(instance->instance, "public_ip"))
         tf_put_path(instance, launch_flag, AWS_PUBLIC);
     else if (!tf_has(instance, "public_ip"))
-        aws_put_truth(&instance->draft, AWS_PUBLIC, false);
+        aws_put_truth(&instance->draft, AWS_PUBLIC,
+                      tf_says(instance, "instance_state", "stopped") &&
+                          tf_says(instance, launch_flag, "true"));
     else if (!tf_put(instance, FIELDS({"public_ip", AWS_PUBLIC_ADDRESS, .mirrors = true})))
         put_launch_flag(instance);
 }
@@ -137,6 +139,10 @@ static void put_interface(struct tf_draft *interface)
     VEC_EACH (address, &others)
         if (!primary || g_strcmp0(tf_text_of(interface, *address), primary) != 0)
             tf_put_value(interface, AWS_ADDRESS, "", *address, path);
+    tf_put_own(interface, "ipv4_prefixes", AWS_ADDRESS);
+    if (!tf_put_own(interface, "ipv6_prefixes", AWS_ADDRESS) &&
+        g_strcmp0(tf_text(interface, "ipv6_prefix_count") ?: "0", "0") != 0)
+        aws_put_truth(&interface->draft, AWS_ASSIGNS_IPV6, true);
     put_ipv6(interface,
              tf_has(interface, "ipv6_address_list") ? "ipv6_address_list" : "ipv6_addresses",
              "ipv6_address_count");
