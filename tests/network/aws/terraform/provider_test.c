@@ -41,6 +41,18 @@ static const char *plan(struct diags *diags, const char *changes, const char *re
             USES("aws_security_group.c", "ingress", references)
 #define HOLE "{security_groups: true},"
 
+#define ENDPOINT(replaces)                                         \
+    UPDATE("aws_vpc_endpoint", "id: e, security_group_ids: [old]", \
+           "id: e, security_group_ids: [old]")                     \
+    UPDATE("aws_vpc_endpoint_security_group_association", "",      \
+           "vpc_endpoint_id: e, security_group_id: new, replace_default_association: " replaces)
+
+static void an_association_may_replace_the_default_group(void **state)
+{
+    assert_contains(plan(*state, ENDPOINT("false"), ""), "in_group=old");
+    assert_null(strstr(plan(*state, ENDPOINT("true"), ""), "in_group=old"));
+}
+
 static void a_database_says_where_it_is(void **state)
 {
     const char *text =
@@ -170,6 +182,7 @@ static void the_files_tell_when_a_deletion_waits(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        test_with_diags(an_association_may_replace_the_default_group),
         test_with_diags(a_database_says_where_it_is),
         test_with_diags(a_rule_may_name_a_group_in_a_peered_vpc),
         test_with_diags(two_lists_are_not_limited_to_their_references),

@@ -143,18 +143,24 @@ static void put_service_list(struct tf_draft *endpoint)
     tf_put_path(endpoint, "prefix_list_id", AWS_LIST);
 }
 
-/* A group that is associated later joins the default group, unless it says to replace it. */
-static void put_default_group(struct tf_draft *endpoint)
+/* A group that is associated later joins the default group, unless it says to replace it.
+ * Until it is refreshed, the endpoint still lists that one. */
+static void put_endpoint_groups(struct tf_draft *endpoint)
 {
     tf_instance_vec associations =
         tf_partners(endpoint->instance, "aws_vpc_endpoint_security_group_association");
     const char *vpc = tf_text(endpoint, "vpc_id");
     bool kept = associations.count && vpc && !tf_has(endpoint, "security_group_ids");
+    hcl_vec listed = tf_values(endpoint, "security_group_ids");
+    bool is_replaced = false;
     VEC_EACH (association, &associations) {
         struct tf_draft view = tf_view(*association);
-        kept &= !tf_says(&view, "replace_default_association", "true");
+        is_replaced |= tf_says(&view, "replace_default_association", "true");
     }
-    if (kept)
+    /* A lone group is then the default, or else its replacement, which the association adds. */
+    if (!is_replaced || listed.count != 1)
+        tf_put(endpoint, FIELDS({"security_group_ids", AWS_IN_GROUP, .mirrors = true}));
+    if (kept && !is_replaced)
         aws_put(&endpoint->draft, AWS_IN_GROUP,
                 aws_implied_id(endpoint->draft.model, vpc, AWS_ITS_DEFAULT_GROUP), NO_SPAN);
 }
@@ -177,7 +183,7 @@ static void put_endpoint(struct tf_draft *endpoint)
 {
     if (tf_says(endpoint, "vpc_endpoint_type", "gateway"))
         put_service_list(endpoint);
-    put_default_group(endpoint);
+    put_endpoint_groups(endpoint);
     /* If there is such a block after all, it fixes addresses that are taken to be any. */
     if (tf_attribute(endpoint->instance, "subnet_configuration") != &tf_unmentioned)
         tf_put_path(endpoint, "subnet_configuration.ipv4", AWS_ADDRESS);
@@ -282,7 +288,6 @@ const struct tf_type tf_gateway_types[] = {
     {"aws_vpc_endpoint data.aws_vpc_endpoint", AWS_ENDPOINT,
      FIELDS({"vpc_id", AWS_IN_VPC}, {"vpc_endpoint_type", AWS_TYPE}, {"service_name", AWS_SERVICE},
             {"subnet_ids", AWS_IN_SUBNET, .mirrors = true},
-            {"security_group_ids", AWS_IN_GROUP, .mirrors = true},
             {"route_table_ids", AWS_TABLE, .mirrors = true}, {"dns_entry.dns_name", AWS_NAME}),
      put_endpoint},
     {"aws_vpc_endpoint_route_table_association aws_vpc_endpoint_subnet_association", AWS_ATTACHMENT,
