@@ -40,6 +40,16 @@ bool inquiry_has_pair(const struct inquiry *inquiry, const struct endpoint *from
            (inquiry->from.count == 1 && inquiry->to.count == 1);
 }
 
+bool inquiry_search(struct inquiry *inquiry, struct search *search, const struct course *course,
+                    const struct start *starts, uint32_t start_count)
+{
+    search_run(search, inquiry->graph, course, starts, start_count);
+    if (search_close(search))
+        return true;
+    inquiry_fault(inquiry, "the packets found are not closed under the rules");
+    return false;
+}
+
 struct result *inquiry_result(struct inquiry *inquiry)
 {
     struct result *result = results_add(inquiry->results);

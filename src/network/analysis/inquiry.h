@@ -2,7 +2,7 @@
 #ifndef NETWORK_ANALYSIS_INQUIRY_H
 #define NETWORK_ANALYSIS_INQUIRY_H
 
-#include "network/analysis/search/course.h"
+#include "network/analysis/search/search.h"
 #include "network/graph/network.h"
 #include "result/network.h"
 
@@ -31,6 +31,10 @@ void inquiry_end(struct inquiry *inquiry);
  * interface where they entered, but nobody asks whether a host reaches itself. */
 bool inquiry_has_pair(const struct inquiry *inquiry, const struct endpoint *from,
                       const struct endpoint *to);
+
+/* Runs and closes a search. Returns false if it could not be finished. */
+bool inquiry_search(struct inquiry *inquiry, struct search *search, const struct course *course,
+                    const struct start *starts, uint32_t start_count);
 
 /* Adds an empty result with network evidence. */
 struct result *inquiry_result(struct inquiry *inquiry);

@@ -61,7 +61,7 @@ static void add_unassigned(struct inquiry *inquiry, struct interner *keys, calle
     if (number == groups->count) {
         struct callees *added = ARENA_NEW(inquiry->arena, struct callees);
         added->packets = address_packets(inquiry->graph, FIELD_IP_DST, target);
-        if (target->blurs && party.member->part->class->blur)
+        if (party_blurs(&party))
             added->aim = target->is_public ? AIM_PUBLIC : AIM_PRIVATE;
         vec_push(inquiry->arena, groups, added);
     }

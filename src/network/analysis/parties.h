@@ -13,6 +13,11 @@ struct party {
 
 typedef VEC(struct party) party_vec;
 
+static inline bool party_blurs(const struct party *party)
+{
+    return party->address->blurs && party->member->part->class->blur;
+}
+
 /* Packets are for addresses with no owner, or for one of two kinds that are not assigned yet. */
 enum aim { AIM_OPEN, AIM_PRIVATE, AIM_PUBLIC, AIM_COUNT };
 

@@ -73,12 +73,12 @@ packet_set ruling_unexcused(struct ruling *ruling, const struct endpoint *from,
     return packets;
 }
 
-static packet_set union_of(struct packet_space *space, const struct match *matches, uint32_t count)
+static packet_set union_of(struct packet_space *space, const match_vec *matches)
 {
-    if (count <= 1)
-        return count ? packets_of_match(space, *matches, NULL) : NO_PACKETS;
-    return packets_or(space, union_of(space, matches, count / 2),
-                      union_of(space, matches + count / 2, count - count / 2));
+    g_autofree packet_set *sets = g_new(packet_set, matches->count);
+    for (uint32_t i = 0; i < matches->count; i++)
+        sets[i] = packets_of_match(space, matches->items[i], NULL);
+    return packets_or_all(space, sets, matches->count);
 }
 
 packet_set ruling_offend(struct ruling *ruling, const struct endpoint *from,
@@ -100,7 +100,7 @@ packet_set ruling_offend(struct ruling *ruling, const struct endpoint *from,
             ruling->judging.baseline->accepted,
             baseline_key(inquiry->arena, ruling->result->id, from->name, to->name));
     if (accepted)
-        packets = packets_minus(space, packets, union_of(space, accepted->items, accepted->count));
+        packets = packets_minus(space, packets, union_of(space, accepted));
     ruling->accepted_pairs += !packets;
     if (is_listed)
         vec_last(&evidence->violations).accepted = !packets;

@@ -8,11 +8,6 @@ struct crowd {
     address_vec addresses;
 };
 
-static bool blurs(const struct party *party)
-{
-    return party->address->blurs && party->member->part->class->blur;
-}
-
 static void join(struct crowd *crowd, const struct party *party)
 {
     crowd->part = party->member->part;
@@ -47,14 +42,6 @@ static void add_starts(struct screen *screen, packet_set *tried, struct port por
     }
 }
 
-static packet_set any_of(struct packet_space *space, const packet_set *sets, uint32_t count)
-{
-    if (count <= 1)
-        return count ? *sets : NO_PACKETS;
-    return packets_or(space, any_of(space, sets, count / 2),
-                      any_of(space, sets + count / 2, count - count / 2));
-}
-
 /* Returns the owner of the callees of one aim, and keeps the senders' packets to them. */
 static const void *take_aim(struct screen *screen, enum aim aim, senders_vec senders,
                             callees_vec callees)
@@ -68,7 +55,7 @@ static const void *take_aim(struct screen *screen, enum aim aim, senders_vec sen
             vec_push(NULL, &sets, (*group)->packets);
         }
     }
-    packet_set addressed = any_of(space, sets.items, sets.count);
+    packet_set addressed = packets_or_all(space, sets.items, sets.count);
     VEC_EACH (group, &senders)
         (*group)->packets[aim] = packets_and(space, (*group)->packets[aim], addressed);
     vec_free(&sets);
@@ -86,22 +73,19 @@ bool screen_run(struct screen *screen, struct inquiry *inquiry, const struct cou
     /* Replies find assigned addresses by their numbers, and would seem to miss the others. */
     struct crowd crowds[2] = {0};
     VEC_EACH (group, &senders)
-        if (are_many && blurs((*group)->parties.items))
+        if (are_many && party_blurs((*group)->parties.items))
             join(&crowds[(*group)->parties.items->address->unassigned], (*group)->parties.items);
     const void *anyone[] = {owner_for(screen, &crowds[false]), owner_for(screen, &crowds[true])};
     VEC_EACH (group, &senders) {
         const struct party *first = (*group)->parties.items;
-        const void *owner =
-            are_many && blurs(first) ? anyone[first->address->unassigned] : first->address->owner;
+        const void *owner = are_many && party_blurs(first) ? anyone[first->address->unassigned]
+                                                           : first->address->owner;
         for (enum aim aim = 0; aim < AIM_COUNT; aim++)
             add_starts(screen, &(*group)->packets[aim], first->address->start,
                        context_new(FAMILY_V4, owner, targets[aim], course->origin));
     }
-    search_run(&screen->search, inquiry->graph, course, screen->starts.items, screen->starts.count);
-    if (search_close(&screen->search))
-        return true;
-    inquiry_fault(inquiry, "the packets found are not closed under the rules");
-    return false;
+    return inquiry_search(inquiry, &screen->search, course, screen->starts.items,
+                          screen->starts.count);
 }
 
 void screen_keep(const struct screen *screen, const packet_set *wins)

@@ -66,5 +66,6 @@ bool flood(struct linter *linter)
         start_in_estate(linter, &starts);
         start_on_internet(linter, &starts);
     }
-    return linter_search(linter, &linter->flood, &linter->everywhere, starts.items, starts.count);
+    return inquiry_search(&linter->inquiry, &linter->flood, &linter->everywhere, starts.items,
+                          starts.count);
 }

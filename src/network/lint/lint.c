@@ -64,16 +64,6 @@ void finding_adopt(struct finding *finding, const struct result *shown, const st
     finding->component = culprit->component;
 }
 
-bool linter_search(struct linter *linter, struct search *search, const struct course *course,
-                   const struct start *starts, uint32_t start_count)
-{
-    search_run(search, linter->inquiry.graph, course, starts, start_count);
-    if (search_close(search))
-        return true;
-    inquiry_fault(&linter->inquiry, "the packets found are not closed under the rules");
-    return false;
-}
-
 void linter_add_starts(struct linter *linter, start_vec *starts, const struct address *source,
                        const void *dst_owner, packet_set packets, bool replies)
 {

@@ -63,9 +63,6 @@ typedef VEC(struct start) start_vec;
 /* Adds a start for each family that the packets have. */
 void linter_add_starts(struct linter *linter, start_vec *starts, const struct address *source,
                        const void *dst_owner, packet_set packets, bool replies);
-/* Runs and closes a search. Returns false if it could not be finished. */
-bool linter_search(struct linter *linter, struct search *search, const struct course *course,
-                   const struct start *starts, uint32_t start_count);
 
 static inline const struct graph_node *visited_node(const struct search *search, uint32_t visit)
 {

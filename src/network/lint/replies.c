@@ -175,7 +175,7 @@ static void check_replies(struct linter *linter, const struct course *course,
         linter_add_starts(linter, &starts, end->interface->member.sources.items, NULL, sent, true);
     }
     struct search search;
-    if (linter_search(linter, &search, course, starts.items, starts.count)) {
+    if (inquiry_search(&linter->inquiry, &search, course, starts.items, starts.count)) {
         g_autofree packet_set *answered = g_new0(packet_set, search.visits.count);
         packet_set arrived = NO_PACKETS, replied = NO_PACKETS;
         for (uint32_t i = 0; i < search.visits.count; i++) {

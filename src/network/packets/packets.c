@@ -149,6 +149,14 @@ packet_set packets_of_assignment(struct packet_space *space, const struct assign
     return one;
 }
 
+packet_set packets_or_all(struct packet_space *space, const packet_set *sets, uint32_t count)
+{
+    if (count <= 1)
+        return count ? *sets : NO_PACKETS;
+    return packets_or(space, packets_or_all(space, sets, count / 2),
+                      packets_or_all(space, sets + count / 2, count - count / 2));
+}
+
 packet_set packets_for_all(struct packet_space *space, packet_set set, uint32_t variables,
                            packet_set domain)
 {

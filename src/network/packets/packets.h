@@ -25,6 +25,8 @@ packet_set packets_of_header(struct packet_space *space, const struct header *he
 packet_set packets_of_assignment(struct packet_space *space, const struct assignment *assignment,
                                  packet_set set);
 
+/* Joins them by halves, since one by one is quadratic. */
+packet_set packets_or_all(struct packet_space *space, const packet_set *sets, uint32_t count);
 /* The packets that are in `set` for every value of the variables that `domain` allows. */
 packet_set packets_for_all(struct packet_space *space, packet_set set, uint32_t variables,
                            packet_set domain);

@@ -2,16 +2,6 @@
 # shellcheck source=tests/network/aws/rules/stack.sh
 source tests/network/aws/rules/stack.sh
 
-public_site() {
-    rule "$1"
-    site V 0
-    internet V
-    route VA 0.0.0.0/0 GatewayId VGateway
-    host Public VA VOpen
-    add PublicIp EIP "InstanceId: !Ref Public"
-    host Private VB VOpen
-}
-
 nat() {
     add NatIp EIP
     add Nat NatGateway "SubnetId: !Ref VA, ${1:-AllocationId: !GetAtt NatIp.AllocationId}"

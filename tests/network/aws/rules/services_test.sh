@@ -2,17 +2,7 @@
 # shellcheck source=tests/network/aws/rules/stack.sh
 source tests/network/aws/rules/stack.sh
 
-open_site() {
-    rule "$1"
-    site V 0
-    internet V
-    route VA 0.0.0.0/0 GatewayId VGateway
-    host Public VA VOpen
-    add PublicIp EIP "InstanceId: !Ref Public"
-    host Private VB VOpen
-}
-
-open_site "A function in no VPC sends over the internet"
+public_site "A function in no VPC sends over the internet"
 add Function Lambda::Function
 reaches Function Public tcp/80
 reaches Function internet tcp/443
@@ -21,7 +11,7 @@ undecided internet Function tcp/443 "up to IAM"
 add Inner Lambda::Function "VpcConfig: {SubnetIds: [!Ref VB], SecurityGroupIds: [!Ref VOpen]}"
 holds "from: internet, to: {type: lambda}, expect: unreachable"
 
-open_site "A function's source ports start at 1024"
+public_site "A function's source ports start at 1024"
 add Function Lambda::Function "VpcConfig: {SubnetIds: [!Ref VA], SecurityGroupIds: [!Ref VOpen]}"
 acl VB V
 entry VB in 100 allow 0.0.0.0/0
@@ -29,7 +19,7 @@ entry VB out 100 allow 0.0.0.0/0 "Protocol: 6, PortRange: {From: 32768, To: 6553
 reaches Public Private tcp/80
 partly_reaches Function Private tcp/80
 
-open_site "A search domain in no VPC is on the internet"
+public_site "A search domain in no VPC is on the internet"
 add Search OpenSearchService::Domain
 reaches internet Search tcp/443
 reaches Public Search tcp/443
@@ -37,7 +27,7 @@ blocked internet Search tcp/22 endpoint:NO_PATH
 blocked Private Search tcp/443 "$NO_ROUTE"
 violated "from: internet, to: {type: database}, expect: unreachable"
 
-open_site "An EKS cluster has a public endpoint, unless it says otherwise"
+public_site "An EKS cluster has a public endpoint, unless it says otherwise"
 cluster() { add "$1" EKS::Cluster "ResourcesVpcConfig: {SubnetIds: [!Ref VA, !Ref VB], $2}"; }
 cluster Open ""
 cluster Narrow "PublicAccessCidrs: [203.0.113.0/24]"
@@ -48,7 +38,7 @@ reaches 203.0.113.7 Narrow tcp/443
 ask 1 198.51.100.7 Narrow tcp/443
 ask 1 internet Shut tcp/443
 
-open_site "A task has a public address only if it asks for one"
+public_site "A task has a public address only if it asks for one"
 subnet Mapped V 10.0.3.0/24 a "MapPublicIpOnLaunch: true"
 route Mapped 0.0.0.0/0 GatewayId VGateway
 for choice in ENABLED DISABLED; do
@@ -57,7 +47,7 @@ done
 reaches internet ENABLED tcp/80
 ask 1 internet DISABLED tcp/80
 
-open_site "An instance may ask for a public address or decline it, and with two interfaces has none"
+public_site "An instance may ask for a public address or decline it, and with two interfaces has none"
 subnet Mapped V 10.0.3.0/24 a "MapPublicIpOnLaunch: true"
 route Mapped 0.0.0.0/0 GatewayId VGateway
 card() { echo "{DeviceIndex: $1, SubnetId: !Ref $2, GroupSet: [!Ref VOpen], ${3:-}}"; }
@@ -68,14 +58,14 @@ reaches internet Asking tcp/80
 ask 1 internet Declining tcp/80
 ask 1 internet Double tcp/80
 
-open_site "Each interface of an instance has its own groups"
+public_site "Each interface of an instance has its own groups"
 group Closed V
 add Card NetworkInterface "SubnetId: !Ref VA, GroupSet: [!Ref Closed], PrivateIpAddress: 10.0.1.20"
 add Plug NetworkInterfaceAttachment "InstanceId: !Ref Private, NetworkInterfaceId: !Ref Card, DeviceIndex: 1"
 partly_reaches Public Private tcp/80
 blocked Public 10.0.1.20 tcp/80 "$GROUP"
 
-open_site "A database cluster is as public as its instances"
+public_site "A database cluster is as public as its instances"
 add Subnets RDS::DBSubnetGroup "SubnetIds: [!Ref VA]"
 for choice in true false; do
     add Cluster$choice RDS::DBCluster "DBSubnetGroupName: !Ref Subnets, VpcSecurityGroupIds: [!Ref VOpen]"
@@ -89,17 +79,17 @@ add Open SecurityGroup "GroupDescription: x, SecurityGroupIngress: [$(all_from 0
 add Store RDS::DBInstance "VPCSecurityGroups: [!Ref Open]"
 undecided internet Store tcp/3306 "default VPC"
 
-open_site "An interface endpoint without a group has the default one"
+public_site "An interface endpoint without a group has the default one"
 add Queue VPCEndpoint "VpcId: !Ref V, VpcEndpointType: Interface, ServiceName: x, SubnetIds: [!Ref VB]"
 add Member Instance "SubnetId: !Ref VA"
 reaches Member Queue tcp/443
 blocked Private Queue tcp/443 "$GROUP"
 
-open_site "Other kinds of endpoint are not modelled"
+public_site "Other kinds of endpoint are not modelled"
 add Lattice VPCEndpoint "VpcId: !Ref V, VpcEndpointType: ServiceNetwork, SubnetIds: [!Ref VB], SecurityGroupIds: [!Ref VOpen]"
 undecided Private Lattice tcp/443 "not modelled"
 
-open_site "The sender's groups and ACL must admit a gateway endpoint's service"
+public_site "The sender's groups and ACL must admit a gateway endpoint's service"
 add Storage VPCEndpoint "VpcId: !Ref V, ServiceName: com.amazonaws.eu-west-1.s3, RouteTableIds: [!Ref VBRoutes]"
 group Inward V "" "SecurityGroupEgress: [$(all_from 10.0.0.0/8)]"
 host Confined VB Inward
@@ -111,7 +101,7 @@ blocked Private Storage tcp/443 "$ACL"
 
 # tasks TEXT SCRIPT MODE MAPPING INGRESS: Service runs on Fleet, behind a balancer.
 tasks() {
-    open_site "$1"
+    public_site "$1"
     add Cluster ECS::Cluster
     group Hosts V "$5"
     add Template LaunchTemplate "LaunchTemplateData: {SecurityGroupIds: [!Ref Hosts], UserData: {'Fn::Base64': !Sub '$2'}}"

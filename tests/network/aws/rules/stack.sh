@@ -79,6 +79,17 @@ site() {
     group "$1Open" "$1" "$(all_from 0.0.0.0/0)"
 }
 
+# public_site TEXT: starts a rule with the site V, whose host Public is on the internet.
+public_site() {
+    rule "$1"
+    site V 0
+    internet V
+    route VA 0.0.0.0/0 GatewayId VGateway
+    host Public VA VOpen
+    add PublicIp EIP "InstanceId: !Ref Public"
+    host Private VB VOpen
+}
+
 # ask STATUS FROM TO PROTOCOL[/PORT] [OPTIONS...]
 ask() {
     local options=(--from "$2" --to "$3" --protocol "${4%/*}")
