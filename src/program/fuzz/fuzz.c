@@ -154,8 +154,14 @@ static void supervise(struct campaign *campaign, const worker_vec *workers, stru
 }
 
 /* Reports what kept a search from beginning, or from keeping its inputs. */
-static bool check_workers(struct campaign *campaign, const struct worker *first)
+static bool check_workers(struct campaign *campaign, const worker_vec *workers)
 {
+    /* One that ends without reading stops the others, perhaps before they have begun. */
+    const struct worker *first = workers->items[0];
+    VEC_EACH (worker, workers)
+        if ((*worker)->exchange->counts.ended_unread && !first->exchange->counts.ended_unread &&
+            !first->exchange->counts.reads_input)
+            first = *worker;
     const struct control *control = first->launch->control;
     const struct fuzz_counts *counts = &first->exchange->counts;
     const char *name = campaign->target->argv[0];
@@ -185,7 +191,7 @@ static bool run_campaign(struct campaign *campaign, struct results *results)
     campaign->stopping = true;
     VEC_EACH (worker, &workers)
         worker_join(*worker);
-    ok = ok && check_workers(campaign, workers.items[0]);
+    ok = ok && check_workers(campaign, &workers);
     if (ok) {
         summary_sample(summary, results->arena, &workers, true);
         findings_settle(campaign, results, true);
